@@ -1,0 +1,170 @@
+#include <omniarray/sdk/backend.hpp>
+
+namespace omniarray::sdk {
+namespace {
+
+// Written once by the core's loader, before any other call.
+const oa_services* services = nullptr;
+std::unique_ptr<Backend> (*start_backend)() = nullptr;
+Backend* backend = nullptr;
+
+template <class Body>
+oa_status guarded(oa_error* error, Body&& body) noexcept {
+  try {
+    std::forward<Body>(body)();
+    return OA_OK;
+  } catch (const Failure& failure) {
+    return abi::fail(error, failure.status(), failure.what(), failure.cure());
+  } catch (const std::bad_alloc&) {
+    return abi::fail(error, OA_OUT_OF_MEMORY, "the host is out of memory");
+  } catch (const std::exception& failure) {
+    return abi::fail(error, OA_FAILED, failure.what());
+  } catch (...) {
+    return abi::fail(error, OA_FAILED, "an exception of unknown type");
+  }
+}
+
+void check(oa_status status, const oa_error& error) {
+  if (status != OA_OK) throw Failure(status, error.message, error.cure);
+}
+
+Device& unwrap(oa_device* device) { return *reinterpret_cast<Device*>(device); }
+Kernel& unwrap(oa_kernel* kernel) { return *reinterpret_cast<Kernel*>(kernel); }
+Event& unwrap(oa_event* event) { return *reinterpret_cast<Event*>(event); }
+
+void fill_device_slots(oa_plugin& table) {
+  table.list_devices = [](const oa_services* offered, uint32_t* count, oa_error* error) {
+    return guarded(error, [&] {
+      services = offered;
+      backend = start_backend().release();
+      *count = backend->device_count();
+    });
+  };
+  table.describe_device = [](uint32_t index, oa_device_info* info, oa_error* error) {
+    info->units = 1U << OA_UNIT_PROGRAM;
+    info->operation_count = OA_OPERATION_COUNT;
+    return guarded(error, [&] { backend->describe(static_cast<int>(index), *info); });
+  };
+  table.open_device = [](uint32_t index, oa_pool* pool, oa_device** device, oa_error* error) {
+    return guarded(error, [&] {
+      *device =
+          reinterpret_cast<oa_device*>(backend->open(static_cast<int>(index), pool).release());
+    });
+  };
+  table.synchronize = [](oa_device* device, oa_error* error) {
+    return guarded(error, [&] { unwrap(device).synchronize(); });
+  };
+}
+
+void fill_memory_slots(oa_plugin& table) {
+  table.allocate = [](oa_device* device, uint64_t bytes, oa_buffer** buffer, oa_error* error) {
+    return guarded(error, [&] { *buffer = unwrap(device).allocate(bytes); });
+  };
+  table.deallocate = [](oa_device* device, oa_buffer* buffer, uint64_t bytes) {
+    unwrap(device).deallocate(buffer, bytes);
+  };
+  table.upload = [](oa_device* device, oa_buffer* target, uint64_t offset, const void* source,
+                    uint64_t bytes, oa_error* error) {
+    return guarded(error, [&] { unwrap(device).upload(target, offset, source, bytes); });
+  };
+  table.download = [](oa_device* device, void* target, oa_buffer* source, uint64_t offset,
+                      uint64_t bytes, oa_error* error) {
+    return guarded(error, [&] { unwrap(device).download(target, source, offset, bytes); });
+  };
+}
+
+void fill_kernel_slots(oa_plugin& table) {
+  table.compile = [](oa_device* device, const oa_unit* unit, oa_kernel** kernel, oa_error* error) {
+    return guarded(error, [&] {
+      Program program(*static_cast<const oa_program*>(unit->content));
+      *kernel = reinterpret_cast<oa_kernel*>(unwrap(device).compile(std::move(program)).release());
+    });
+  };
+  table.launch = [](oa_device*, oa_kernel* kernel, const oa_launch* launch, oa_error* error) {
+    return guarded(error, [&] { unwrap(kernel).launch(*launch); });
+  };
+  table.release_kernel = [](oa_device*, oa_kernel* kernel) { delete &unwrap(kernel); };
+}
+
+void fill_event_slots(oa_plugin& table) {
+  table.record_event = [](oa_device* device, oa_event** event, oa_error* error) {
+    return guarded(error, [&] {
+      *event = reinterpret_cast<oa_event*>(unwrap(device).record_event().release());
+    });
+  };
+  table.elapsed = [](oa_device*, oa_event* start, oa_event* end, double* seconds, oa_error* error) {
+    return guarded(error, [&] { *seconds = unwrap(end).seconds_since(unwrap(start)); });
+  };
+  table.release_event = [](oa_device*, oa_event* event) { delete &unwrap(event); };
+}
+
+}  // namespace
+
+const oa_plugin* plugin_table(const PluginOptions& options, std::unique_ptr<Backend> (*start)()) {
+  static const oa_plugin table = [&] {
+    start_backend = start;
+    oa_plugin slots{};
+    slots.abi_major = OA_ABI_MAJOR;
+    slots.abi_minor = OA_ABI_MINOR;
+    slots.struct_size = sizeof(oa_plugin);
+    slots.name = options.name;
+    slots.max_priority = options.max_priority;
+    slots.may_be_default = options.may_be_default;
+    fill_device_slots(slots);
+    fill_memory_slots(slots);
+    fill_kernel_slots(slots);
+    if (options.has_events) fill_event_slots(slots);
+    return slots;
+  }();
+  return &table;
+}
+
+std::string setting(const char* name) {
+  std::string value;
+  services->setting(name, abi::sink_into(value));
+  return value;
+}
+
+std::string cached_build(const std::string& name, std::string_view key,
+                         const std::function<std::string()>& build) {
+  const auto* function = &build;
+  const oa_builder builder{
+      static_cast<void*>(&function), [](void* context, oa_sink output, oa_error* error) {
+        return guarded(error, [&] {
+          const std::string built = (**static_cast<decltype(function)*>(context))();
+          output.write(output.context, built.data(), built.size());
+        });
+      }};
+  std::string binary;
+  oa_error error;
+  check(services->cached_build(name.c_str(), key.data(), key.size(), builder,
+                               abi::sink_into(binary), &error),
+        error);
+  return binary;
+}
+
+std::string find_compiler() {
+  std::string path;
+  oa_error error;
+  check(services->find_compiler(abi::sink_into(path), &error), error);
+  return path;
+}
+
+void* load_native(const std::string& name, const std::string& source,
+                  std::vector<const char*> flags, const char* symbol) {
+  flags.push_back(nullptr);
+  void* address = nullptr;
+  oa_error error;
+  check(services->load_native(name.c_str(), source.c_str(), flags.data(), symbol, &address, &error),
+        error);
+  return address;
+}
+
+Scratch::Scratch(oa_pool* pool, std::uint64_t bytes) : handle_(nullptr, services->release_scratch) {
+  oa_scratch* handle = nullptr;
+  oa_error error;
+  check(services->acquire_scratch(pool, bytes, &handle, &buffer_, &error), error);
+  handle_.reset(handle);
+}
+
+}  // namespace omniarray::sdk

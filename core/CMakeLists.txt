@@ -1,0 +1,20 @@
+add_library(omniarray_abi INTERFACE)
+target_include_directories(omniarray_abi INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/abi>)
+
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(omniarray SHARED ${sources})
+add_library(omniarray::omniarray ALIAS omniarray)
+set_target_properties(omniarray PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(omniarray PUBLIC cxx_std_20)
+target_include_directories(omniarray
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/abi>
+  PRIVATE src ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(omniarray PRIVATE BOOST_DLL_USE_STD_FS OA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(omniarray PRIVATE Boost::headers fmt::fmt ${XXHASH_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+# Plugins keep pointers into the core, so it must outlive a dlclose.
+target_link_options(omniarray PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)

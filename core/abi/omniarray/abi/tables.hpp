@@ -1,0 +1,62 @@
+// The type and operation tables as C++ constants.
+#pragma once
+
+#include <omniarray/abi/program.h>
+
+#include <array>
+#include <string_view>
+
+namespace omniarray::abi {
+
+struct TypeRow {
+  std::string_view name;
+  std::string_view suffix;
+  int bytes;
+  unsigned kind;  ///< one oa_kind
+};
+
+/// Indexed by oa_dtype.
+inline constexpr std::array<TypeRow, OA_DTYPE_COUNT> types{{
+#define OA_X(id, name, suffix, bytes, kind) {#name, #suffix, bytes, kind},
+    OA_DTYPES(OA_X)
+#undef OA_X
+}};
+
+struct OperationRow {
+  std::string_view name;
+  int arity;
+  unsigned domain;  ///< a mask of oa_kind
+  oa_type_rule rule;
+  oa_provider provider;
+  int ulps;
+};
+
+/// Indexed by oa_operation.
+inline constexpr std::array<OperationRow, OA_OPERATION_COUNT> operations{{
+#define OA_X(opcode, name, arity, domain, rule, provider, ulps) \
+  {#name, arity, domain, rule, provider, ulps},
+    OA_OPERATIONS(OA_X)
+#undef OA_X
+}};
+
+/// Indexed by oa_combiner.
+inline constexpr std::array<std::string_view, 6> combiner_names{"sum", "prod",   "min",
+                                                                "max", "argmin", "argmax"};
+
+constexpr bool is_float(int dtype) { return types[dtype].kind == OA_KIND_FLOAT; }
+
+/// Whether an opcode is a row of the operation table.
+constexpr bool is_operation(int opcode) { return opcode < OA_OP_FIRST_STRUCTURAL; }
+
+/// Whether a combiner keeps a position beside its value.
+constexpr bool has_position(int combiner) {
+  return combiner == OA_COMBINE_ARGMIN || combiner == OA_COMBINE_ARGMAX;
+}
+
+/// Whether an operation is defined for operands of a type.
+constexpr bool accepts(int operation, int dtype) {
+  const OperationRow& row = operations[operation];
+  return row.rule == OA_WORDS ? dtype == OA_UINT64 : (row.domain & types[dtype].kind) != 0;
+}
+
+}  // namespace omniarray::abi

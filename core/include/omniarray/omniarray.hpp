@@ -1,0 +1,15 @@
+// The whole C++ interface of omniarray.
+#pragma once
+
+#include <omniarray/array.hpp>
+#include <omniarray/creation.hpp>
+#include <omniarray/device.hpp>
+#include <omniarray/dtype.hpp>
+#include <omniarray/elementwise.hpp>
+#include <omniarray/errors.hpp>
+#include <omniarray/indexing.hpp>
+#include <omniarray/manipulation.hpp>
+#include <omniarray/profile.hpp>
+#include <omniarray/random.hpp>
+#include <omniarray/reductions.hpp>
+#include <omniarray/settings.hpp>

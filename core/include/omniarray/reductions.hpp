@@ -1,0 +1,53 @@
+// Reductions and scans. Floats give the same bits on every run on one device.
+#pragma once
+
+#include <omniarray/array.hpp>
+#include <omniarray/axes.hpp>
+
+namespace omniarray {
+
+struct ReduceOptions {
+  bool keepdims = false;  ///< leave the reduced axes in the result, with extent 1
+};
+
+struct SumOptions {
+  bool keepdims = false;
+  std::optional<DType> dtype = {};  ///< cast to this type first, and give it as the result
+};
+
+struct VarianceOptions {
+  bool keepdims = false;
+  double correction = 0;  ///< divide by the count less this: 1 for the sample variance
+};
+
+struct ScanOptions {
+  std::optional<DType> dtype = {};  ///< as in SumOptions
+};
+
+/// Bools and signed integers give int64; unsigned integers give uint64.
+OA_API Array sum(const Array& x, const Axes& axes = {}, SumOptions options = {});
+OA_API Array prod(const Array& x, const Axes& axes = {}, SumOptions options = {});
+
+/// Any NaN gives NaN. An empty reduced axis throws ShapeError.
+OA_API Array min(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
+OA_API Array max(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
+
+/// The int64 position of the first NaN, or else of the first extreme value. Without an axis it
+/// counts all elements in row-major order. An empty reduced axis throws ShapeError.
+OA_API Array argmin(const Array& x, std::optional<int> axis = {}, ReduceOptions options = {});
+OA_API Array argmax(const Array& x, std::optional<int> axis = {}, ReduceOptions options = {});
+
+/// Whether any, or every, element is nonzero.
+OA_API Array any(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
+OA_API Array all(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
+
+/// Integers give the default real type. No elements give NaN.
+OA_API Array mean(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
+OA_API Array var(const Array& x, const Axes& axes = {}, VarianceOptions options = {});
+
+/// Running sums and products, typed as in `sum`. Only an array with one axis may leave `axis` out.
+OA_API Array cumulative_sum(const Array& x, std::optional<int> axis = {}, ScanOptions options = {});
+OA_API Array cumulative_prod(const Array& x, std::optional<int> axis = {},
+                             ScanOptions options = {});
+
+}  // namespace omniarray
