@@ -3,3 +3,6 @@ add_library(omniarray_sdk STATIC
 target_include_directories(omniarray_sdk PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(omniarray_sdk PUBLIC omniarray_abi fmt::fmt Threads::Threads)
 omniarray_embed(omniarray_sdk ${PROJECT_SOURCE_DIR}/core/abi/omniarray/abi/bodies.h)
+
+add_subdirectory(omniarray/sdk/host)
+add_subdirectory(omniarray/sdk/gpu)
