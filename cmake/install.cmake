@@ -1,0 +1,46 @@
+# An installed tree that can be moved: every run path is relative.
+#
+#   cmake --install build/release --prefix DIR
+#   cmake --install build/release --prefix DIR --component bundle
+#
+# The second command adds the third-party libraries, for a machine that does not have them.
+include(CMakePackageConfigHelpers)
+
+set(plugin_dir lib/omniarray)
+set(bundle_dir ${plugin_dir}/bundled)
+set(package_dir lib/cmake/omniarray)
+
+set(libraries omniarray omniarray_cluster)
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/../${bundle_dir}")
+install(TARGETS ${libraries} EXPORT omniarray LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY core/include/ core/abi/ libs/cluster/include/ DESTINATION include)
+
+install(EXPORT omniarray NAMESPACE omniarray:: FILE omniarray-targets.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(omniarray-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/omniarray-config.cmake ${PROJECT_BINARY_DIR}/omniarray-config-version.cmake
+        DESTINATION ${package_dir})
+
+# Plugins and programs are OPTIONAL, so that a build of only some of them can be installed.
+get_property(plugins GLOBAL PROPERTY OMNIARRAY_BACKENDS)
+list(TRANSFORM plugins PREPEND omniarray_)
+foreach(plugin IN LISTS plugins)
+  set_property(TARGET ${plugin} APPEND PROPERTY INSTALL_RPATH "$ORIGIN" "$ORIGIN/../../${bundle_dir}")
+  install(TARGETS ${plugin} LIBRARY DESTINATION ${plugin_dir} OPTIONAL)
+endforeach()
+
+set(programs "")
+foreach(program IN ITEMS oa-info oa-kmeans oa-bench oa-conformance)
+  if(TARGET ${program})
+    list(APPEND programs ${program})
+    set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib" "$ORIGIN/../${bundle_dir}")
+    install(TARGETS ${program} RUNTIME DESTINATION bin OPTIONAL)
+  endif()
+endforeach()
+
+set(binaries ${libraries} ${plugins} ${programs})
+list(TRANSFORM binaries REPLACE "(.+)" "$<TARGET_FILE:\\1>")
+install(CODE "
+  set(binaries \"${binaries}\")
+  set(bundle_dir ${bundle_dir})
+  include(\"${CMAKE_CURRENT_LIST_DIR}/bundle.cmake\")"
+  COMPONENT bundle EXCLUDE_FROM_ALL)
