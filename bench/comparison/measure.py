@@ -1,0 +1,135 @@
+"""Times one peer on one row."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from .libraries import Array, NumPy, ScikitLearn
+from .results import Failure, Row, attempt
+from .workloads import KMEANS, NEAREST, WORKLOADS, Workload
+
+LEAST_RUNS = 3
+LEAST_SECONDS = 0.2
+SAMPLE_SIZE = 1009
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    """For one step."""
+    sample: Array
+    """Some elements of the first step's result."""
+    form: str = ""
+    problem: str = ""
+
+
+def measure(library: NumPy, row: Row) -> Measurement | None:
+    """Times the library's fastest form of the row. Gives None if it has nothing for the row."""
+    workload = WORKLOADS[row.name]
+    if isinstance(library, ScikitLearn):
+        return _measure_scikit_learn(library, workload, row)
+    host_inputs = workload.inputs(row.sizes)
+    library.allow_64_bits(host_inputs[0].itemsize == 8)
+    inputs = [library.upload(values) for values in host_inputs]
+
+    # Compiling every combination takes too long, so each part is varied with the best of the rest.
+    choices = workload.choices(library, row.sizes)
+    form = {part: ways[0] for part, ways in choices.items()}
+    best = _measure_form(library, workload, inputs, form, None)
+    problems = []
+    for part, ways in choices.items():
+        for way in ways[1:]:
+            other = attempt(
+                _measure_form, library, workload, inputs, form | {part: way}, best.seconds
+            )
+            if isinstance(other, Failure):
+                problems.append(f"its {way} form failed: {other.cause}")
+            elif other.seconds < best.seconds:
+                best, form = other, form | {part: way}
+    return replace(best, problem="; ".join(problems))
+
+
+def reference(library: NumPy, row: Row) -> Array:
+    """The sample that a measurement should have, computed in 64 bits."""
+    workload = WORKLOADS[row.name]
+    inputs = [library.upload(values) for values in workload.inputs(row.sizes)]
+    wide = [array.astype(f"{array.dtype.kind}8") for array in inputs]
+    form = {part: ways[0] for part, ways in workload.choices(library, row.sizes).items()}
+    return _sample(library, workload.step(library, *wide, **form))
+
+
+def agrees(sample: Array, expected: Array) -> bool:
+    """Loose enough for near ties: it is there to catch a peer that does other work than ours."""
+    close = np.isclose(sample, expected, rtol=1e-3, atol=1e-4 * np.abs(expected).max())
+    return bool(close.mean() >= 0.95)
+
+
+def _measure_form(
+    library: NumPy,
+    workload: Workload,
+    inputs: list[Array],
+    form: dict[str, str],
+    to_beat: float | None,
+) -> Measurement:
+    step = library.compile(partial(workload.step, library, **form))
+    sample = _sample(library, step(*inputs))
+
+    def run(steps: int) -> None:
+        *fixed, last = inputs
+        for _ in range(steps):
+            result = step(*fixed, last)
+            if workload.feeds_back:
+                last = result
+        library.wait(result)
+
+    # A form that is far behind is not worth a full measurement.
+    seconds = min(_time(partial(run, 1)) for _ in range(2))
+    if to_beat is None or seconds < 2 * to_beat:
+        seconds = _median_time(partial(run, workload.steps)) / workload.steps
+    return Measurement(seconds, sample, ", ".join(form.values()))
+
+
+def _measure_scikit_learn(library: ScikitLearn, workload: Workload, row: Row) -> Measurement | None:
+    if workload not in (NEAREST, KMEANS):
+        return None
+    points, centres = workload.inputs(row.sizes)
+
+    def fit(iterations: int) -> Array:
+        model = library.cluster.KMeans(
+            len(centres), init=centres, n_init=1, max_iter=iterations, tol=0, algorithm="lloyd"
+        ).fit(points)
+        if model.n_iter_ != iterations:
+            raise RuntimeError(f"it stopped after {model.n_iter_} of {iterations} iterations")
+        return model
+
+    model = fit(1)
+    if workload is NEAREST:
+        model.cluster_centers_ = centres
+        predict = partial(model.predict, points)
+        return Measurement(_median_time(predict), _sample(library, predict()))
+    # A fit also checks and centres its input, and labels it at the end. Those are not charged.
+    seconds = _median_time(partial(fit, workload.steps + 1)) - _median_time(partial(fit, 1))
+    return Measurement(seconds / workload.steps, _sample(library, model.cluster_centers_))
+
+
+def _sample(library: NumPy, result: Array) -> Array:
+    flat = result.reshape(-1)
+    # An odd stride does not keep to one column.
+    return np.array(library.download(flat[:: len(flat) // SAMPLE_SIZE | 1]), np.float64)
+
+
+def _time(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
+
+
+def _median_time(run: Callable[[], object]) -> float:
+    times: list[float] = []
+    while len(times) < LEAST_RUNS or sum(times) < LEAST_SECONDS:
+        times.append(_time(run))
+    return statistics.median(times)
