@@ -1,0 +1,26 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+omniarray_add_test_program(oa-conformance ${sources})
+
+get_property(backends GLOBAL PROPERTY OMNIARRAY_BACKENDS)
+foreach(backend IN LISTS backends)
+  # A host backend that was built must run. The others may have no device here, and are skipped.
+  set(required "")
+  if(NOT backend MATCHES "^(opencl|cuda)$")
+    set(required OMNIARRAY_TEST_BACKENDS=${backend})
+  endif()
+  omniarray_add_test(conformance.${backend}
+    COMMAND oa-conformance --gtest_filter=*/${backend}*:-Large* ENVIRONMENT ${required})
+  omniarray_add_test(conformance.${backend}.large LARGE
+    COMMAND oa-conformance --gtest_filter=Large*/${backend}* ENVIRONMENT ${required})
+endforeach()
+
+if("openmp" IN_LIST backends)
+  omniarray_add_test(conformance.openmp.compiled
+    COMMAND oa-conformance --gtest_filter=-Large*
+    ENVIRONMENT OMNIARRAY_TEST_BACKENDS=openmp OMNIARRAY_JIT=always)
+  # Without compiling, the threaded schedules can afford as many random programs as `serial`.
+  omniarray_add_test(conformance.openmp.interpreted
+    COMMAND oa-conformance --gtest_filter=RandomPrograms.*
+    ENVIRONMENT OMNIARRAY_TEST_BACKENDS=openmp OMNIARRAY_JIT=never OMP_NUM_THREADS=3
+                OMNIARRAY_TEST_PROGRAMS=200 OMNIARRAY_TEST_SEED=1000000)
+endif()
