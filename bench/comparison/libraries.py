@@ -1,8 +1,11 @@
 """The peers, behind one small interface. Each imports its package only when it is made."""
 
+import ctypes
 import os
+import sys
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any, ClassVar
 
 from .results import Kind
@@ -119,7 +122,15 @@ class TorchCompile(Torch):
 
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind)
-        if kind == "cpu" and not import_module("torch._inductor.cpu_vec_isa").pick_vec_isa():
+        if kind == "gpu":
+            return
+        # conda-forge's build calls SLEEF from its vector code but does not link it. PyTorch probes
+        # for that in a subprocess, and falls back to scalar code without a word.
+        sleef = Path(sys.prefix, "lib/libsleef.so")
+        if sleef.exists():
+            ctypes.CDLL(str(sleef), ctypes.RTLD_GLOBAL)
+            os.environ["LD_PRELOAD"] = str(sleef)
+        if not import_module("torch._inductor.cpu_vec_isa").pick_vec_isa():
             raise RuntimeError("it found no vector instruction set, so its times would be unfair")
 
     def compile(self, function: Function) -> Function:

@@ -1,6 +1,7 @@
 // oa-bench: times each workload on the default device, and checks its result.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <exception>
 #include <utility>
