@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# What the other scripts share. Sourcing it moves to the root of the repository.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_packages=(
+  g++ cmake ninja-build ccache
+  libboost-dev libfmt-dev libxxhash-dev libsleef-dev
+  libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd
+  libcli11-dev nlohmann-json3-dev libcsv-dev libfast-float-dev
+  libgtest-dev libgmock-dev libbenchmark-dev
+)
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+update_package_lists() {
+  [[ ${lists_updated:-} ]] && return
+  say "Updating the package lists"
+  # One unreachable source should not stop packages from the others.
+  as_root apt-get update -qq >&2 || say "Some package lists could not be updated"
+  lists_updated=yes
+}
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian or Ubuntu, so install your system's equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) == *?i\ * ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "Installing ${missing[*]}"
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    say "There is no sudo here. As root, run: apt-get update && apt-get install ${missing[*]}"
+    exit 1
+  fi
+  update_package_lists
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+configure() {
+  install_packages "${build_packages[@]}"
+  say "Configuring build/release"
+  cmake --preset release ${OMNIARRAY_WERROR:+"-DOMNIARRAY_WERROR=$OMNIARRAY_WERROR"} >&2
+}
+
+# Builds the named targets.
+build() {
+  configure
+  say "Building"
+  cmake --build --preset release --parallel "$(nproc)" --target "$@" >&2
+}
