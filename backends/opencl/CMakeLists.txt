@@ -1,0 +1,10 @@
+find_package(OpenCL 1.2 QUIET)
+if(NOT OpenCL_FOUND)
+  message(STATUS "Skipping the opencl backend: OpenCL's headers and loader were not found")
+  return()
+endif()
+
+omniarray_add_plugin(opencl api.cpp function.cpp guard.cpp plugin.cpp properties.cpp queue.cpp)
+target_compile_definitions(omniarray_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(omniarray_opencl PRIVATE omniarray_sdk_gpu OpenCL::OpenCL)
+omniarray_embed(omniarray_opencl dialect.cl)

@@ -1,0 +1,137 @@
+#include "compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <omniarray/abi/float_mode.hpp>
+
+#include "embedded/dialect.cuh.hpp"
+#include "library.hpp"
+
+namespace omniarray::cuda {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int oldest_major = 11;
+constexpr const char* install_nvrtc =
+    "install NVRTC (cuda-nvrtc from NVIDIA) no newer than the driver, and set CUDA_HOME or copy "
+    "its libraries beside the plugin";
+
+template <class Function>
+fs::path file_holding(Function* function) {
+  Dl_info info{};
+  return dladdr(reinterpret_cast<void*>(function), &info) != 0 ? info.dli_fname : "";
+}
+
+// The empty one stands for the loader's own search.
+std::vector<fs::path> search_folders() {
+  std::vector<fs::path> folders{file_holding(&search_folders).parent_path(), ""};
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    const char* root = std::getenv(variable);
+    if (root == nullptr || !fs::path(root).is_absolute()) continue;
+    folders.push_back(fs::path(root) / "lib64");
+    folders.push_back(fs::path(root) / "lib");
+  }
+  folders.emplace_back("/usr/local/cuda/lib64");
+  folders.emplace_back("/opt/cuda/lib64");
+  return folders;
+}
+
+Library find_nvrtc(int driver_major) {
+  const std::vector<fs::path> folders = search_folders();
+  for (int major = driver_major; major >= oldest_major; --major) {
+    const std::string name = fmt::format("libnvrtc.so.{}{}", major, major == 11 ? ".2" : "");
+    for (const fs::path& folder : folders) {
+      if (Library library(folder / name); library) return library;
+    }
+    if (Library library(fmt::format("/usr/local/cuda-{}/lib64/{}", major, name)); library) {
+      return library;
+    }
+  }
+  std::string places = "the library path";
+  for (const fs::path& folder : folders) places += folder.empty() ? "" : ", " + folder.string();
+  throw sdk::Failure(OA_UNAVAILABLE,
+                     fmt::format("no libnvrtc.so of CUDA {} to {} could be loaded from {}",
+                                 oldest_major, driver_major, places),
+                     install_nvrtc);
+}
+
+}  // namespace
+
+Compiler::Compiler(int driver_major) {
+  const Library library = find_nvrtc(driver_major);
+#define OA_X(name) library.bind(api_.name, #name, install_nvrtc);
+  OA_NVRTC_FUNCTIONS(OA_X)
+#undef OA_X
+  int major = 0;
+  int minor = 0;
+  check(api_.nvrtcVersion(&major, &minor));
+  version_ = fmt::format("NVRTC {}.{}", major, minor);
+  // Patch releases share a version, so the file's size tells them apart.
+  const fs::path file = file_holding(api_.nvrtcVersion);
+  std::error_code ignored;
+  identity_ = fmt::format("{} {}", version_, fs::file_size(file, ignored));
+  // NVRTC asks for this by name alone, and may not look in its own folder.
+  const Library builtins(file.parent_path() /
+                         fmt::format("libnvrtc-builtins.so.{}.{}", major, minor));
+
+  int count = 0;
+  check(api_.nvrtcGetNumSupportedArchs(&count));
+  architectures_.resize(count);
+  check(api_.nvrtcGetSupportedArchs(architectures_.data()));
+}
+
+void Compiler::check(nvrtcResult result) const {
+  if (result == NVRTC_SUCCESS) return;
+  throw sdk::Failure(OA_FAILED, fmt::format("NVRTC failed: {}", api_.nvrtcGetErrorString(result)));
+}
+
+std::string Compiler::binary(const sdk::gpu::Source& source, int architecture) const {
+  const auto newer = std::ranges::upper_bound(architectures_, architecture);
+  if (newer == architectures_.begin()) {
+    throw sdk::Failure(OA_UNAVAILABLE,
+                       fmt::format("{} cannot compile for compute capability {}.{}", version_,
+                                   architecture / 10, architecture % 10),
+                       "put the libraries of an older NVRTC beside the plugin");
+  }
+  // For a GPU that is newer than the compiler, the driver finishes the job from PTX.
+  const int target = *std::prev(newer);
+  const bool machine_code = target == architecture;
+  const std::string target_option =
+      fmt::format("--gpu-architecture={}_{}", machine_code ? "sm" : "compute", target);
+  const std::vector<const char*> options{target_option.c_str(), "--fmad=false", "-w"};
+  const std::string text = std::string(embedded::dialect_cuh) + source.text;
+  return sdk::cached_build(source.name,
+                           fmt::format("{}\n{}\n{}", identity_, fmt::join(options, " "), text),
+                           [&] { return compile(text, options, machine_code); });
+}
+
+std::string Compiler::compile(const std::string& text, const std::vector<const char*>& options,
+                              bool machine_code) const {
+  const abi::DefaultFloatMode float_mode;  // the compiler folds constants on this thread
+  nvrtcProgram program = nullptr;
+  check(api_.nvrtcCreateProgram(&program, text.c_str(), "kernel.cu", 0, nullptr, nullptr));
+  const std::unique_ptr<nvrtcProgram, decltype(api_.nvrtcDestroyProgram)> owner(
+      &program, api_.nvrtcDestroyProgram);
+  const auto read = [&](auto get_size, auto get) {
+    std::size_t size = 0;
+    check(get_size(program, &size));
+    std::string bytes(size, '\0');
+    check(get(program, bytes.data()));
+    return bytes;
+  };
+  const nvrtcResult result =
+      api_.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
+  if (result != NVRTC_SUCCESS) {
+    throw sdk::Failure(
+        OA_COMPILE_FAILED,
+        fmt::format("{} failed ({}):\n{}", version_, api_.nvrtcGetErrorString(result),
+                    read(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog)));
+  }
+  return machine_code ? read(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
+                      : read(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX);
+}
+
+}  // namespace omniarray::cuda

@@ -1,0 +1,200 @@
+// The cuda backend: the shared GPU kernels on NVIDIA's driver API.
+#include <fmt/core.h>
+
+#include <array>
+#include <omniarray/sdk/gpu/device.hpp>
+#include <omniarray/sdk/gpu/process.hpp>
+
+#include "compiler.hpp"
+#include "driver.hpp"
+#include "staging.hpp"
+
+namespace omniarray::cuda {
+namespace {
+
+namespace gpu = sdk::gpu;
+
+constexpr int priority = 100;
+constexpr std::size_t parameter_bytes = 4096;
+
+// A buffer's handle is its device address.
+CUdeviceptr address(oa_buffer* buffer) { return reinterpret_cast<CUdeviceptr>(buffer); }
+
+int attribute(CUdevice device, CUdevice_attribute name) {
+  int value = 0;
+  check(driver().device_attribute(&value, name, device), "describe the device");
+  return value;
+}
+
+int architecture_of(CUdevice device) {
+  return attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10 +
+         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
+gpu::Hardware hardware_of(CUdevice device) {
+  return {.units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          .max_group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          .local_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)};
+}
+
+class Function final : public gpu::Function {
+ public:
+  Function(const Queue& queue, const std::string& binary, int group_size)
+      : queue_(queue), module_(nullptr, Release{&queue}), group_size_(group_size) {
+    const Current current(queue_);
+    CUmodule module = nullptr;
+    check(driver().load_module(&module, binary.data()), "load a kernel");
+    module_.reset(module);
+    check(driver().find_function(&function_, module, gpu::entry_point), "load a kernel");
+  }
+
+  // The driver bounds its own queue: a launch waits when that is full.
+  void enqueue(const gpu::Dispatch& dispatch) override {
+    std::array<const void*, parameter_bytes / sizeof(CUdeviceptr)> parameters;
+    std::size_t count = 0;
+    for (oa_buffer* const& buffer : dispatch.buffers) parameters.at(count++) = &buffer;
+    parameters.at(count++) = &dispatch.scratch;
+    parameters.at(count) = dispatch.block.data();
+    const Current current(queue_);
+    check(driver().launch(function_, dispatch.groups, 1, 1, group_size_, 1, 1, dispatch.local_bytes,
+                          queue_.stream, const_cast<void**>(parameters.data()), nullptr),
+          "launch a kernel");
+  }
+
+ private:
+  const Queue& queue_;
+  Owned<CUmodule> module_;
+  CUfunction function_ = nullptr;
+  int group_size_;
+};
+
+class Event final : public sdk::Event {
+ public:
+  explicit Event(const Queue& queue)
+      : queue_(queue), event_(create_event(queue, CU_EVENT_DEFAULT)) {
+    check(driver().record_event(event_.get(), queue.stream), "record an event");
+  }
+
+  double seconds_since(sdk::Event& start) override {
+    const Current current(queue_);
+    check(driver().wait_for_event(event_.get()), "finish its work");
+    float milliseconds = 0;
+    check(
+        driver().elapsed_time(&milliseconds, static_cast<Event&>(start).event_.get(), event_.get()),
+        "time its work");
+    return milliseconds * 1e-3;
+  }
+
+ private:
+  const Queue& queue_;
+  Owned<CUevent> event_;
+};
+
+class Device final : public gpu::Device {
+ public:
+  Device(CUdevice device, oa_pool* pool, const Compiler& compiler)
+      : gpu::Device(pool, hardware_of(device)),
+        compiler_(compiler),
+        architecture_(architecture_of(device)),
+        queue_(device),
+        staging_(queue_) {}
+
+  oa_buffer* allocate(std::uint64_t bytes) override {
+    const Current current(queue_);
+    CUdeviceptr memory = 0;
+    check(driver().allocate(&memory, bytes), "allocate memory");
+    return reinterpret_cast<oa_buffer*>(memory);
+  }
+
+  void deallocate(oa_buffer* buffer, std::uint64_t /*bytes*/) noexcept override {
+    Release{&queue_}(address(buffer));
+  }
+
+  void upload(oa_buffer* target, std::uint64_t offset, const void* source,
+              std::uint64_t bytes) override {
+    staging_.upload(address(target) + offset, static_cast<const std::byte*>(source), bytes);
+  }
+
+  void download(void* target, oa_buffer* source, std::uint64_t offset,
+                std::uint64_t bytes) override {
+    staging_.download(static_cast<std::byte*>(target), address(source) + offset, bytes);
+  }
+
+  std::unique_ptr<gpu::Function> build(const gpu::Source& source) override {
+    gpu::refuse_if_forked("cuda");
+    return std::make_unique<Function>(queue_, compiler_.binary(source, architecture_),
+                                      source.group_size);
+  }
+
+  void synchronize() override {
+    const Current current(queue_);
+    check(driver().wait_for_stream(queue_.stream), "finish its work");
+  }
+
+  std::unique_ptr<sdk::Event> record_event() override {
+    const Current current(queue_);
+    return std::make_unique<Event>(queue_);
+  }
+
+ private:
+  const Compiler& compiler_;
+  int architecture_;
+  Queue queue_;
+  Staging staging_;
+};
+
+class Backend final : public sdk::Backend {
+ public:
+  Backend() : devices_(list_devices()), version_(driver_version()), compiler_(version_ / 1000) {}
+
+  [[nodiscard]] int device_count() const override { return static_cast<int>(devices_.size()); }
+
+  void describe(int index, oa_device_info& info) const override {
+    gpu::refuse_if_forked("cuda");
+    const CUdevice device = devices_.at(index);
+    std::size_t memory = 0;
+    check(driver().device_memory(&memory, device), "describe the device");
+    check(driver().device_name(info.name, sizeof(info.name), device), "describe the device");
+    info.kind = OA_DEVICE_GPU;
+    info.flags = OA_DEVICE_EXACT_FLOAT32;
+    info.priority = priority;
+    info.compute_units = hardware_of(device).units;
+    info.memory_bytes = memory;
+    gpu::describe_programs(info, parameter_bytes, true);
+    abi::copy_text(info.details,
+                   fmt::format("sm_{}, driver for CUDA {}.{}, {}", architecture_of(device),
+                               version_ / 1000, version_ % 1000 / 10, compiler_.version()));
+  }
+
+  std::unique_ptr<sdk::Device> open(int index, oa_pool* pool) override {
+    gpu::refuse_if_forked("cuda");
+    return std::make_unique<Device>(devices_.at(index), pool, compiler_);
+  }
+
+ private:
+  static std::vector<CUdevice> list_devices() {
+    int count = 0;
+    check(driver().device_count(&count), "count its devices");
+    std::vector<CUdevice> devices(count);
+    for (int n = 0; n < count; ++n) check(driver().device(&devices[n], n), "list its devices");
+    return devices;
+  }
+
+  static int driver_version() {
+    int version = 0;
+    check(driver().version(&version), "give its version");
+    return version;
+  }
+
+  std::vector<CUdevice> devices_;
+  int version_;  ///< 1000 * major + 10 * minor
+  Compiler compiler_;
+};
+
+int may_be_default() { return gpu::has_nvidia_node() ? 1 : 0; }
+
+}  // namespace
+}  // namespace omniarray::cuda
+
+OA_PLUGIN(omniarray::cuda::Backend, .name = "cuda", .max_priority = omniarray::cuda::priority,
+          .may_be_default = omniarray::cuda::may_be_default, .has_events = true)

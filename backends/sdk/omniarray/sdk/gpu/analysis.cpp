@@ -1,0 +1,105 @@
+#include <omniarray/sdk/gpu/analysis.hpp>
+
+namespace omniarray::sdk::gpu {
+namespace {
+
+// A block is two 16-byte loads of float32, and spreads the cost of a compensated addition.
+constexpr int block_size = 8;
+constexpr int max_blocked_statements = 64;
+constexpr int max_unrolled_statements = 512;
+
+int statements_of(const oa_instruction& instruction) {
+  constexpr int subroutine = 16;
+  switch (instruction.opcode) {
+    case OA_OP_SCALAR:
+    case OA_OP_LOOP:
+    case OA_OP_END:
+      return 0;
+    case OA_OP_FLOOR_DIVIDE:
+    case OA_OP_REMAINDER:
+    case OA_OP_INTEGER_POWER:
+    case OA_OP_PHILOX:
+      return subroutine;
+    default:
+      return abi::is_operation(instruction.opcode) &&
+                     abi::operations[instruction.opcode].provider == OA_LIBRARY
+                 ? subroutine
+                 : 1;
+  }
+}
+
+// Children have higher numbers than their parents, so going backwards meets them first.
+void size_loops(const Program& program, std::vector<LoopTraits>& loops) {
+  for (int value = 0; value < program.size(); ++value) {
+    loops[program.loop_of[value]].statements += statements_of(program[value]);
+  }
+  std::vector<bool> has_rolled_child(loops.size());
+  for (auto loop = static_cast<int>(loops.size()) - 1; loop > 0; --loop) {
+    LoopTraits& traits = loops[loop];
+    if (program.find(OA_OP_REDUCE, loop).empty()) continue;
+    const std::int64_t extent = program.extents[program.loops[loop].first_axis];
+    const bool leaf = !traits.has_reductions_inside;
+    traits.unrolled =
+        leaf && extent != OA_DYNAMIC && extent <= max_unrolled_statements / traits.statements;
+    // A block of an outer loop shares the loads that its inner loop cannot keep in registers.
+    const bool blocked =
+        (leaf || has_rolled_child[loop]) && traits.statements <= max_blocked_statements;
+    traits.block = traits.unrolled ? static_cast<int>(extent) : blocked ? block_size : 1;
+
+    const int parent = program.loops[loop].parent;
+    loops[parent].has_reductions_inside = true;
+    loops[parent].statements += traits.statements * traits.block;
+    if (!traits.unrolled) has_rolled_child[parent] = true;
+  }
+}
+
+void list_accesses(const Program& program, std::vector<LoopTraits>& loops) {
+  for (int value = 0; value < program.size(); ++value) {
+    const oa_instruction& instruction = program[value];
+    const bool load = instruction.opcode == OA_OP_LOAD;
+    if (!load && instruction.opcode != OA_OP_STORE) continue;
+    std::int64_t bytes = load ? abi::types[instruction.dtype].bytes : 0;
+    for (int loop = program.loop_of[value]; loop != OA_NONE; loop = program.loops[loop].parent) {
+      if (!load || instruction.operands[0] == OA_NONE) loops[loop].accesses.push_back(value);
+      if ((program.varies[value] & program.axes_of(loop)) == 0) continue;
+      loops[loop].load_bytes += bytes;
+      bytes *= program.find(OA_OP_KEYED, loop).empty() ? loops[loop].block : 0;
+    }
+  }
+}
+
+std::vector<int> find_handed_over(const Program& program, int key) {
+  std::vector<int> found;
+  std::vector<bool> needed(program.size());
+  for (int value = program.size() - 1; value >= 0; --value) {
+    const oa_instruction& instruction = program[value];
+    if (instruction.opcode == OA_OP_KEYED) needed[instruction.operands[1]] = true;
+    if (!needed[value] || value == key) continue;
+    const int reduce = instruction.opcode == OA_OP_POSITION ? instruction.operands[0] : value;
+    if (program[reduce].opcode == OA_OP_REDUCE &&
+        program.loops[program.loop_of[reduce]].parent == 0) {
+      found.push_back(value);
+      continue;
+    }
+    for (const int operand : instruction.operands) {
+      if (operand != OA_NONE) needed[operand] = true;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Analysis::Analysis(Program source, const Tuning& device_tuning)
+    : program(std::move(source)), tuning(device_tuning), loops(program.loops.size()) {
+  size_loops(program, loops);
+  list_accesses(program, loops);
+  for (int value = 0; value < program.size(); ++value) {
+    if (program[value].opcode != OA_OP_KEYED) continue;
+    const int loop = program.loop_of[value];
+    outputs.push_back({value, loop == 0 ? OA_NONE : last_axis(loop)});
+  }
+  if (!outputs.empty()) handed_over = find_handed_over(program, key());
+}
+
+}  // namespace omniarray::sdk::gpu

@@ -1,0 +1,20 @@
+// The source of one variant of a program.
+#pragma once
+
+#include <omniarray/sdk/gpu/arguments.hpp>
+#include <string>
+
+namespace omniarray::sdk::gpu {
+
+/// The one kernel in each source.
+inline constexpr const char* entry_point = "oa_kernel";
+
+struct Source {
+  std::string name;  ///< for people: the program's name and the schedule's
+  std::string text;  ///< to follow a dialect, which defines what kernels/common.h lists
+  int group_size;
+};
+
+Source generate(const Analysis& analysis, const Arguments& arguments, const Variant& variant);
+
+}  // namespace omniarray::sdk::gpu

@@ -1,0 +1,81 @@
+/* Keyed sums with few bins. A group has several copies of each table in local memory. Items are
+ * dealt to the copies, and each column of a copy belongs to one thread, so no addition races and
+ * their order is fixed. After a few items each, the copies are emptied into the group's running
+ * totals. A second run of this kernel merges those of all the groups. */
+/* clang-format off */
+OA_ENTRY_POINT {
+  OA_WORKSPACE_DECLARATION
+  OA_SHARED oa_item items[OA_BATCH];
+  ${names}
+  const int copies = OA_GROUP == 1 ? 1 : (int)a.copies;
+  OA_LOCAL oa_u64* free_local = workspace;
+  OA_GLOBAL oa_u64* free_scratch = scratch;
+  $each
+  /* A table is indexed by bin, column and copy, so that adjacent threads use different banks. */
+  const int sums${n} = (int)a.bins * (int)${columns};
+  OA_LOCAL ${T}* const table${n} = (OA_LOCAL ${T}*)free_local;
+  free_local += (sums${n} * copies * sizeof(${T}) + 7) / 8;
+  OA_GLOBAL ${Total}* const partials${n} = (OA_GLOBAL ${Total}*)free_scratch;
+  free_scratch += sums${n} * a.splits;
+  $end
+
+  if (a.phase == oa_phase_finish) {
+    const oa_place place = oa_find_place(a);
+    for (oa_index turn = 0; turn < (oa_index)a.turns; ++turn) {
+      const oa_index sum = place.first_row + turn * (oa_index)a.members;
+      $each {
+        const oa_index splits = sum < sums${n} && place.lane < place.lanes ? (oa_index)a.splits : 0;
+        ${Total} total = ${Total}_start();
+        for (oa_index split = place.lane; split < splits; split += place.lanes) {
+          total = ${Total}_merge(total, partials${n}[split * sums${n} + sum]);
+        }
+        total = ${Total}_across(total, place, workspace);
+        if (sum < sums${n} && place.lane == 0) ${output}[sum] = ${Total}_value(total);
+      } $end
+    }
+    return;
+  }
+
+  ${invariants}
+  const int copy = OA_THREAD & (copies - 1), lane = OA_THREAD / copies, lanes = OA_GROUP / copies;
+  const oa_index first = (oa_index)OA_GROUP_ID * (oa_index)a.share;
+  const oa_index last = oa_least(first + (oa_index)a.share, (oa_index)a.tiles);
+  $each for (int n = OA_THREAD; n < sums${n} * copies; n += OA_GROUP) table${n}[n] = 0; $end
+
+  for (oa_index start = first; start < last; start += (oa_index)a.period) {
+    const oa_index stop = oa_least(start + (oa_index)a.period, last);
+    for (oa_index batch = start; batch < stop; batch += OA_GROUP) {
+      const oa_index first_item = batch * OA_TILE, tile = batch + OA_THREAD;
+      const int count = (int)oa_least(OA_BATCH, ${items} - first_item);
+      if (tile < last) ${tile}
+      OA_BARRIER;
+      $each
+      for (int column = lane; column < ${columns}; column += lanes) {
+        _Pragma("unroll 4")
+        for (int slot = copy; slot < count; slot += copies) {
+          const oa_item item = items[slot];
+          ${compute}
+          OA_LOCAL ${T}* const entry = table${n} + ((int)item.key * (int)${columns} + column) * copies + copy;
+          *entry = ${Total}_combine(*entry, ${value});
+        }
+      }
+      $end
+      OA_BARRIER;
+    }
+
+    $each
+    for (int sum = OA_THREAD; sum < sums${n}; sum += OA_GROUP) {
+      OA_GLOBAL ${Total}* const partial = partials${n} + (oa_index)OA_GROUP_ID * sums${n} + sum;
+      ${Total} total = ${Total}_start();
+      if (start != first) total = *partial;
+      for (int n = 0; n < copies; ++n) {
+        /* Each thread starts at another copy, and so in another bank. */
+        OA_LOCAL ${T}* const entry = table${n} + sum * copies + ((sum + n) & (copies - 1));
+        total = ${Total}_add(total, *entry);
+        *entry = 0;
+      }
+      *partial = total;
+    }
+    $end
+  }
+}

@@ -1,0 +1,79 @@
+/* Reduce, then scan. The lanes of a row take adjacent tiles. Each scans its own, the group scans
+ * their totals, and a running total carries the rest. Where a row is split over groups, an earlier
+ * run of this kernel leaves the total of each share. No group ever waits for another. */
+/* clang-format off */
+#define OA_IDENTITY ${Total}_value(${Total}_start())
+
+/* Returns what the lanes before this one hold, and sets `all` to what all hold. */
+OA_FN ${T} oa_scan_lanes(${T} own, ${T}* all, const oa_place place, OA_LOCAL oa_u64* workspace) {
+  *all = own;
+  if (OA_GROUP == 1) return OA_IDENTITY;
+  /* Steps alternate between two arrays, so each needs one barrier. */
+  OA_LOCAL ${T}* const mine = (OA_LOCAL ${T}*)workspace + OA_THREAD;
+  const bool in_row = place.lane < place.lanes;
+  int side = 0;
+  mine[side] = own;
+  OA_BARRIER;
+  for (int distance = 1; distance < place.lanes; distance *= 2) {
+    if (place.lane >= distance) own = ${Total}_combine(mine[side - distance * place.spacing], own);
+    side = OA_GROUP - side;
+    mine[side] = own;
+    OA_BARRIER;
+  }
+  if (in_row) *all = mine[side + (place.lanes - 1 - place.lane) * place.spacing];
+  const ${T} before = place.lane > 0 ? mine[side - place.spacing] : OA_IDENTITY;
+  OA_BARRIER;
+  return before;
+}
+
+OA_ENTRY_POINT {
+  OA_WORKSPACE_DECLARATION
+  ${names}
+  const oa_place place = oa_find_place(a);
+  const oa_index first = place.split * (oa_index)a.share;
+  const oa_index last = oa_least(first + (oa_index)a.share, (oa_index)a.tiles);
+
+  for (oa_index turn = 0; turn < (oa_index)a.turns; ++turn) {
+    const oa_index wanted_row = place.first_row + turn * (oa_index)a.members;
+    const bool active = wanted_row < (oa_index)a.rows && place.lane < place.lanes;
+    const oa_index row = active ? wanted_row : 0;
+    OA_GLOBAL ${Total}* const partials = (OA_GLOBAL ${Total}*)scratch + row * a.splits;
+    ${locate_row}
+    ${prologue}
+
+    ${Total} carry = ${Total}_start();
+    if (active && a.phase == oa_phase_partial) {
+      OA_ROLLED
+      for (oa_index tile = first + place.lane; tile < last; tile += place.lanes) {
+        ${T} items[OA_TILE];
+        OA_UNROLLED for (int n = 0; n < OA_TILE; ++n) items[n] = OA_IDENTITY;
+        ${read_tile}
+        OA_UNROLLED for (int n = 1; n < OA_TILE; ++n) items[0] = ${Total}_combine(items[0], items[n]);
+        carry = ${Total}_add(carry, items[0]);
+      }
+    } else if (active) {
+      for (oa_index split = place.lane; split < place.split; split += place.lanes) {
+        carry = ${Total}_merge(carry, partials[split]);
+      }
+    }
+    carry = ${Total}_across(carry, place, workspace);
+    if (active && a.phase == oa_phase_partial && place.lane == 0) partials[place.split] = carry;
+
+    const oa_index end = a.phase == oa_phase_partial ? first : last;
+    OA_ROLLED
+    for (oa_index step = first; step < end; step += place.lanes) {
+      const oa_index tile = step + place.lane;
+      ${T} items[OA_TILE];
+      OA_UNROLLED for (int n = 0; n < OA_TILE; ++n) items[n] = OA_IDENTITY;
+      if (active && tile < last) ${read_tile}
+      OA_UNROLLED for (int n = 1; n < OA_TILE; ++n) items[n] = ${Total}_combine(items[n - 1], items[n]);
+
+      ${T} all;
+      const ${T} lanes_before = oa_scan_lanes(items[OA_TILE - 1], &all, place, workspace);
+      const ${T} before = ${Total}_value(${Total}_add(carry, lanes_before));
+      OA_UNROLLED for (int n = 0; n < OA_TILE; ++n) items[n] = ${Total}_combine(before, items[n]);
+      if (active && tile < last) ${write_tile}
+      carry = ${Total}_add(carry, all);
+    }
+  }
+}
