@@ -1,0 +1,31 @@
+get_property(backends GLOBAL PROPERTY OMNIARRAY_BACKENDS)
+
+omniarray_add_test_program(oa-apps-tests cluster_test.cpp)
+target_link_libraries(oa-apps-tests PRIVATE omniarray::cluster GTest::gmock)
+# No seed can be relied on to give an extreme draw, so one test calls the sampler itself.
+target_include_directories(oa-apps-tests PRIVATE ${PROJECT_SOURCE_DIR}/libs/cluster/src)
+
+foreach(backend IN LISTS backends)
+  omniarray_add_test(kmeans.${backend} COMMAND oa-apps-tests --gtest_filter=KMeans.*/${backend}*)
+  omniarray_add_test(kmeans.${backend}.large LARGE
+    COMMAND oa-apps-tests --gtest_filter=LargeKMeans.*/${backend}*)
+endforeach()
+
+if(NOT OMNIARRAY_APPS)
+  return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
+target_sources(oa-apps-tests PRIVATE command_test.cpp packaging_test.cpp shell.cpp table_test.cpp)
+target_link_libraries(oa-apps-tests PRIVATE omniarray_table nlohmann_json::nlohmann_json)
+add_dependencies(oa-apps-tests oa-info oa-kmeans)
+set_property(SOURCE packaging_test.cpp PROPERTY COMPILE_DEFINITIONS
+  OA_BUILD_DIR="${PROJECT_BINARY_DIR}" OA_CONSUMER_DIR="${CMAKE_CURRENT_SOURCE_DIR}/consumer"
+  OA_CMAKE="${CMAKE_COMMAND}" OA_GENERATOR="${CMAKE_GENERATOR}" OA_COMPILER="${CMAKE_CXX_COMPILER}")
+
+omniarray_add_test(apps.table COMMAND oa-apps-tests --gtest_filter=Table.*)
+omniarray_add_test(apps.commands COMMAND oa-apps-tests --gtest_filter=*Command.*)
+omniarray_add_test(apps.packaging COMMAND oa-apps-tests --gtest_filter=Linking.*:MovedTree.*)
+foreach(backend IN LISTS backends)
+  omniarray_add_test(kmeans.${backend}.data COMMAND oa-apps-tests --gtest_filter=RealData.*/${backend}*)
+endforeach()

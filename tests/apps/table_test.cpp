@@ -1,0 +1,171 @@
+#include "table/table.hpp"
+
+#include <gmock/gmock.h>
+
+namespace {
+
+using namespace std::string_view_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+void expect_values(std::string_view text, std::size_t columns, const std::vector<double>& values,
+                   const table::Options& options = {}) {
+  SCOPED_TRACE(text);
+  const table::Table parsed = table::parse(text, options);
+  EXPECT_EQ(parsed.columns.size(), columns);
+  EXPECT_EQ(parsed.rows, values.size() / columns);
+  EXPECT_EQ(parsed.values, values);
+}
+
+void expect_error(std::string_view text, const char* message, const table::Options& options = {}) {
+  EXPECT_THAT([&] { table::parse(text, options); },
+              testing::ThrowsMessage<table::Error>(HasSubstr(message)))
+      << text;
+}
+
+TEST(Table, ReadsOneTableHoweverItWasSaved) {
+  for (const std::string_view text : {
+           "1.5,2\n.28,-4\n7,80",
+           "x,y\n1.5,2\n0.28,-4\n7,80\n",
+           "\xEF\xBB\xBF"
+           "1.5,2\r\n0.28,-4\r\n7,80\r\n",
+           "1.5,2\r0.28,-4\r7,80\r",
+           "\n\n1.5,2\n,\n  \n0.28,-4\n7,80\n\n",
+           "1.5 , 2\n0.28, -4\n7,  80 \n",
+           "\"x\";\"y, z\"\n1.5;2\n0.28;-4\n7;80\n",
+           "x;y\n1,5;2\n0,28;-4\n7;80\n",
+           "\"1,5\",\"2\"\n\"0,28\",\" -4 \"\n\"7\",\"80\"\n",
+           "sepal length\tpetal length\n1.5\t2\n0.28\t-4\n7\t80\n",
+           "1.5\t2\n0.28\t\t-4\n7\t80\n",
+           "     x    y\n   1.5    2\n  0.28   -4\n     7   80  \n",
+           "1,5 2\n0,28 -4\n7 80\n",
+           "1.5|2\n0.28|-4\n7|80\n",
+           "+1.5,2e0\n2.8E-1,\u22124\n7.,080\n",
+           "x,y\n1.5,2,,\n0.28,-4,,\n7,80\n",
+           "Survey of 2024\n\nx,y\n1.5,2\n0.28,-4\n7,80\n",
+           "Survey,\nx,y\n1.5,2\n0.28,-4\n7,80\n",
+           "sep=;\n1.5;2\n0.28;-4\n7;80\n",
+           "# x y\n1.5 2\n0.28 -4\n7 80\n",
+           ",x,y\n0,1.5,2\n1,0.28,-4\n2,7,80\n",
+           "1.5,a;b,2\n0.28,c;d,-4\n7,e;f,80\n",
+           "1.5,\"one, \"\"two\"\"\nthree\",2\n0.28,,-4\n7,2024-01-02,80\n",
+           "gr\xF6\xDF"
+           "e,y\n1.5,2\n0.28,-4\n7,80\n",
+       }) {
+    expect_values(text, 2, {1.5, 2, 0.28, -4, 7, 80});
+  }
+}
+
+TEST(Table, ReadsOneColumnOrOneRow) {
+  expect_values("1\n2.5\n", 1, {1, 2.5});
+  expect_values("height in 2024\n1\n2.5\n", 1, {1, 2.5});
+  expect_values("1,2,3", 3, {1, 2, 3});
+  expect_values("x,y\n1,2", 2, {1, 2});
+}
+
+TEST(Table, NamesWhatItLeavesOut) {
+  const auto parsed = table::parse("Birds\n,kind,mass,sex,notes\n0,a,5,f,\n1,b,7,NA,\n");
+  EXPECT_THAT(parsed.values, ElementsAre(5, 7));
+  EXPECT_THAT(parsed.notes, ElementsAre("skipped the title above line 2",
+                                        "left out column 1, which has no name, as row labels",
+                                        "left out column 5 (notes), which has no values",
+                                        "left out text columns 2 (kind), 4 (sex)"));
+}
+
+TEST(Table, SelectsColumnsByNumberRangeAndName) {
+  const auto text = "a,b,\"c, d\",x-y,b\n1,2,3,4,5\n6,7,8,9,oops\n"sv;
+  expect_values(text, 3, {4, 1, 2, 9, 6, 7}, {.columns = "4, 1-2"});
+  expect_values(text, 2, {4, 3, 9, 8}, {.columns = "x-y,\"c, d\""});
+  expect_error(text, "outside the table, whose columns are 1-5", {.columns = "1-6"});
+  expect_error(text, "0 is outside", {.columns = "0"});
+  expect_error(text, "runs backwards", {.columns = "3-1"});
+  expect_error(text, "column 1 (a) is listed twice", {.columns = "1,a"});
+  expect_error(text, "2 columns are named", {.columns = "b"});
+  expect_error(text, "\"z\" is not a number, a range", {.columns = "z"});
+  expect_error(text, "the list is empty", {.columns = ""});
+}
+
+TEST(Table, DropsRowsOnlyForColumnsThatAreRead) {
+  const auto text = "x,y,z\n1,2,NA\nn/a,4,5\n6,,7\n8,9,10\n"sv;
+  const auto parsed = table::parse(text, {.columns = "1-2", .drop_missing = true});
+  EXPECT_THAT(parsed.values, ElementsAre(1, 2, 8, 9));
+  EXPECT_EQ(parsed.dropped_rows, 2);
+  expect_error(text, "line 2, column 3 (z): the value is missing (\"NA\"): give --drop-missing");
+  expect_error("1,NA\nNA,2\n", "every row has a missing value", {.drop_missing = true});
+  expect_values("NA,NA\n1,2\n", 2, {1, 2}, {.drop_missing = true});
+  expect_values("1\t2\t3\n4\t\t6\n", 3, {1, 2, 3}, {.drop_missing = true});
+}
+
+TEST(Table, FaultsGiveTheLineAndTheColumn) {
+  expect_error("1,2\n\n3,oops\n5,6\n", "line 3, column 2: \"oops\" is not a number");
+  expect_error("1,2\n3,oops\n5,6\n", "line 2, column 2", {.drop_missing = true});
+  expect_error("1,oops\n3,4\n5,6\n", "line 1, column 2: \"oops\" is not a number");
+  expect_error("x,y\nkg,m\n1,2\n3,4\n", "line 2, column 1 (x): \"kg\"");
+  expect_error("1,\"a\nb\"\r\n2,c\r\n3x,d\r\n", "line 4, column 1: \"3x\"");
+  expect_error("1,a\n2,b\n3,4\n", "line 3, column 2: \"4\" is a number in a column that is mostly");
+  expect_error("1,2\n3,1e999\n", "line 2, column 2: \"1e999\" is not a finite number");
+  expect_error("1,2\n3,--4\n5,6\n", "line 2, column 2");
+  expect_error("1,2\n3,0x10\n5,6\n", "line 2, column 2");
+  expect_error("1,2,3\n4,5\n6,7,8\n",
+               "line 2, column 3: this row has 2 fields, but the table has 3");
+  expect_error("1,2\n3,4\n5,6,7\n", "line 3, column 3: this row has 3 fields");
+  expect_error("1,2\n3,4,5\n6,7,8\n", "line 1 has 2 fields, but the rows below have 3");
+  expect_error("1,a\n2,\"b\n3,c\n", "line 2, column 2: this quote is never closed");
+  expect_error("1,a\n2,\"b\"c\n3,\"d\"\n", "line 2, column 2: a quote is out of place");
+  expect_error("a,1\nb,2\nTotal,3\n", "line 3, column 1: \"Total\" marks a summary");
+  expect_values("average,1\ngood,2\naverage,3\n", 1, {1, 2, 3});
+}
+
+TEST(Table, FindsFaultsBeyondTheRowsThatItSamples) {
+  std::string text;
+  for (int i = 0; i < 3000; ++i) text += "5;2\n";
+  expect_error(text + "3;oops\n", "line 3001, column 2");
+  expect_error(text + "3;4;5\n", "line 3001, column 3");
+  expect_error(text + "3;4,5\n", "line 3001, column 2: \"4,5\" has thousands separators, or a");
+}
+
+TEST(Table, AmbiguityIsAnErrorThatAnOptionCures) {
+  const auto commas = "1,234;5\n2,345;6\n"sv;
+  expect_error(commas, "give --decimal point or --decimal comma");
+  expect_values(commas, 2, {1234, 5, 2345, 6}, {.decimal = '.'});
+  expect_values(commas, 2, {1.234, 5, 2.345, 6}, {.decimal = ','});
+
+  const auto points = "1.234;5\n2.345;6\n"sv;
+  expect_error(points, "line 1, column 1: the point in \"1.234\" could mark decimals or thousands");
+  expect_values(points, 2, {1234, 5, 2345, 6}, {.decimal = ','});
+
+  const auto grouped = "1 234,5;2\n12.345.678;0,5\n"sv;
+  expect_error(grouped, "line 1, column 1: \"1 234,5\" has thousands separators");
+  expect_values(grouped, 2, {1234.5, 2, 12345678, 0.5}, {.decimal = ','});
+  expect_error("1,5;2\n1.25;3\n", "line 2, column 1", {.decimal = ','});
+
+  const auto lone = "x\n1,5\n2,25\n"sv;
+  expect_error(lone, "could name one column with decimal commas");
+  expect_values(lone, 1, {1.5, 2.25}, {.delimiter = ';'});
+  expect_values(lone, 2, {1, 5, 2, 25}, {.delimiter = ','});
+  expect_error("x,y\n1,5,2,5\n3,5,4,5\n", "line 1 has 2 fields, but the rows below have 4");
+
+  const auto numbered = "0,1\n1.5,2\n"sv;
+  expect_error(numbered, "give --header or --no-header");
+  expect_values(numbered, 2, {1.5, 2}, {.header = true});
+  expect_values(numbered, 2, {0, 1, 1.5, 2}, {.header = false});
+  expect_error("country,2019,2020\nChad,5,9\n", "give --header or --no-header");
+  expect_values("0,1,2\n3,4,5\n", 3, {0, 1, 2, 3, 4, 5});
+
+  const auto titled = "Run 7 of the survey\n1.5 2\n3 4\n"sv;
+  expect_error(titled, "give --skip 1");
+  expect_values(titled, 2, {1.5, 2, 3, 4}, {.skip = 1});
+}
+
+TEST(Table, RefusesWhatHasNoNumbers) {
+  expect_error("", "no rows of data");
+  expect_error("\n \n", "no rows of data");
+  expect_error("1,2\n", "no rows of data", {.header = true});
+  expect_error("\"x\";\"y\"\n", "no row has a number");
+  expect_error(
+      "\xFF\xFE"
+      "1\0,\0"sv,
+      "UTF-16");
+}
+
+}  // namespace
