@@ -27,8 +27,7 @@ TEST(Table, ReadsOneTableHoweverItWasSaved) {
   for (const std::string_view text : {
            "1.5,2\n.28,-4\n7,80",
            "x,y\n1.5,2\n0.28,-4\n7,80\n",
-           "\xEF\xBB\xBF"
-           "1.5,2\r\n0.28,-4\r\n7,80\r\n",
+           "\uFEFF1.5,2\r\n0.28,-4\r\n7,80\r\n",
            "1.5,2\r0.28,-4\r7,80\r",
            "\n\n1.5,2\n,\n  \n0.28,-4\n7,80\n\n",
            "1.5 , 2\n0.28, -4\n7,  80 \n",
@@ -49,8 +48,7 @@ TEST(Table, ReadsOneTableHoweverItWasSaved) {
            ",x,y\n0,1.5,2\n1,0.28,-4\n2,7,80\n",
            "1.5,a;b,2\n0.28,c;d,-4\n7,e;f,80\n",
            "1.5,\"one, \"\"two\"\"\nthree\",2\n0.28,,-4\n7,2024-01-02,80\n",
-           "gr\xF6\xDF"
-           "e,y\n1.5,2\n0.28,-4\n7,80\n",
+           "L\xE4nge,y\n1.5,2\n0.28,-4\n7,80\n",
        }) {
     expect_values(text, 2, {1.5, 2, 0.28, -4, 7, 80});
   }

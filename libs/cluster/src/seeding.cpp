@@ -18,7 +18,7 @@ Array kmeans_plus_plus(const Array& points, std::int64_t k, random::Generator& g
 
   const Array first = take(points, generator.integers(0, points.shape(0), {}, int64, device), 0);
   const Array draws = generator.uniform({k, trials}, wide, device);
-  const Array centres = zeros({k, points.shape(1)}, points.dtype(), device);
+  Array centres = zeros({k, points.shape(1)}, points.dtype(), device);
   eval(first, draws);
   centres[0] = first;
 
