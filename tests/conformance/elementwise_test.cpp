@@ -110,6 +110,14 @@ TEST_P(Elementwise, SignedAndUnsignedWordsCompareExactly) {
   batch.check();
 }
 
+TEST_P(Elementwise, ScalarsThatDoNotFitCompareExactly) {
+  const Array bytes = asarray<std::uint8_t>({0, 44, 255});
+  EXPECT_TRUE(holds(bytes == 300, {0, 0, 0}));
+  EXPECT_TRUE(holds(-1 < bytes, {1, 1, 1}));
+  EXPECT_TRUE(holds(asarray<std::uint64_t>({0, UINT64_MAX}) <= -1, {0, 0}));
+  EXPECT_TRUE(holds(asarray<std::int64_t>({-1, INT64_MAX}) < UINT64_MAX, {1, 1}));
+}
+
 TEST_P(Elementwise, ScalarsTakeTheArraysTypeUnlessTheirKindIsHigher) {
   for (const DType dtype : cases<DType>({uint8, float32}, {bool_, int8, int32, uint64, float64})) {
     const Twin x(Model(dtype, edge_values(dtype)));

@@ -2,15 +2,14 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <filesystem>
+
+#include "support/processes.hpp"
 
 namespace {
 
-// Keeps the kernel caches of the library and of the drivers out of the user's home. The folder is
-// found from the program, so that a copied build tree still works.
+// Keeps the kernel caches of the library and of the drivers out of the user's home.
 void keep_caches_in_build_tree() {
-  const std::filesystem::path folder =
-      std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "test-cache";
+  const std::filesystem::path folder = omniarray::test::build_tree() / "test-cache";
   setenv("OMNIARRAY_CACHE_DIR", (folder / "omniarray").c_str(), 0);
   setenv("POCL_CACHE_DIR", (folder / "pocl").c_str(), 0);
   setenv("CUDA_CACHE_PATH", (folder / "cuda").c_str(), 0);
