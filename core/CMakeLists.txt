@@ -18,3 +18,5 @@ target_compile_definitions(omniarray PRIVATE BOOST_DLL_USE_STD_FS OA_VERSION="${
 target_link_libraries(omniarray PRIVATE Boost::headers fmt::fmt ${XXHASH_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 # Plugins keep pointers into the core, so it must outlive a dlclose.
 target_link_options(omniarray PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
+# g++ cannot see that a small_vector never copies more than its inline capacity from inline storage.
+target_compile_options(omniarray PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)

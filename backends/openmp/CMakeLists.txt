@@ -1,0 +1,7 @@
+find_package(OpenMP COMPONENTS CXX)
+if(NOT OpenMP_CXX_FOUND)
+  message(STATUS "OpenMP was not found: skipping the openmp backend")
+  return()
+endif()
+omniarray_add_plugin(openmp openmp.cpp)
+target_link_libraries(omniarray_openmp PRIVATE omniarray_sdk_host OpenMP::OpenMP_CXX)

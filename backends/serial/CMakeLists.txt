@@ -1,0 +1,2 @@
+omniarray_add_plugin(serial serial.cpp)
+target_link_libraries(omniarray_serial PRIVATE omniarray_sdk_host)

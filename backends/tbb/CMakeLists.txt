@@ -1,0 +1,7 @@
+find_package(TBB 2021 CONFIG QUIET)
+if(NOT TBB_FOUND)
+  message(STATUS "oneTBB was not found: skipping the tbb backend")
+  return()
+endif()
+omniarray_add_plugin(tbb tbb.cpp)
+target_link_libraries(omniarray_tbb PRIVATE omniarray_sdk_host TBB::tbb)

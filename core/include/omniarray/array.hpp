@@ -125,7 +125,7 @@ class OA_API Array {
     // std::vector<bool> has no bytes to read into.
     using Stored = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
     std::vector<Stored> values(static_cast<std::size_t>(size()));
-    as(dtype_of<T>).read(std::as_writable_bytes(std::span(values)));
+    read_as(dtype_of<T>, values.data());
     if constexpr (std::same_as<T, bool>) {
       return {values.begin(), values.end()};
     } else {
@@ -147,7 +147,7 @@ class OA_API Array {
   [[nodiscard]] const detail::View& view() const;
 
  private:
-  [[nodiscard]] Array as(DType dtype) const;
+  void read_as(DType dtype, void* target) const;
   void read_item(DType dtype, void* target) const;
 
   std::shared_ptr<const detail::View> view_;

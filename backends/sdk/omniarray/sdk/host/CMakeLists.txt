@@ -1,0 +1,26 @@
+find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
+find_library(SLEEF_LIBRARY sleef REQUIRED)
+
+add_library(omniarray_sdk_host STATIC
+  backend.cpp driver.cpp generator.cpp interpreter.cpp isa.cpp kernel.cpp lanes.cpp schedule.cpp tiling.cpp)
+target_link_libraries(omniarray_sdk_host PUBLIC omniarray_sdk PRIVATE ${SLEEF_LIBRARY})
+omniarray_embed(omniarray_sdk_host skeleton.h task.h)
+
+# Builds the primitives for one instruction set. Generated kernels get the same flags.
+function(omniarray_add_isa name)
+  set(target omniarray_isa_${name})
+  add_library(${target} OBJECT primitives/resolve.cpp)
+  list(JOIN ARGN " " flags)
+  target_compile_definitions(${target} PRIVATE OA_ISA=${name} OA_ISA_FLAGS="${flags}")
+  target_compile_options(${target} PRIVATE
+    ${ARGN} -O3 -fno-math-errno -fno-trapping-math -fno-strict-aliasing -Wno-ignored-attributes)
+  target_include_directories(${target} SYSTEM PRIVATE ${SLEEF_INCLUDE_DIR})
+  target_link_libraries(${target} PRIVATE omniarray_sdk)
+  target_sources(omniarray_sdk_host PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+omniarray_add_isa(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  omniarray_add_isa(avx2 -mavx2 -mfma)
+  omniarray_add_isa(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+endif()

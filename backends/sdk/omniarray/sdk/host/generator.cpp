@@ -1,0 +1,414 @@
+#include <fmt/core.h>
+
+#include <iterator>
+#include <omniarray/sdk/backend.hpp>
+#include <omniarray/sdk/host/generator.hpp>
+#include <omniarray/sdk/scalar_source.hpp>
+#include <sstream>
+#include <utility>
+
+#include "embedded/skeleton.h.hpp"
+#include "embedded/task.h.hpp"
+
+namespace omniarray::sdk::host {
+namespace {
+
+using fmt::format;
+
+constexpr std::string_view common_flags =
+    "-std=c++17 -O3 -w -nostdlib -fno-exceptions -fno-asynchronous-unwind-tables -ffp-contract=off "
+    "-fno-math-errno -fno-trapping-math -fwrapv -fno-strict-aliasing -fno-builtin-memset "
+    "-fno-builtin-memcpy -fno-stack-protector ";
+
+/// Fixed loops up to this long are unrolled.
+constexpr std::int64_t max_unrolled = 4;
+
+/// Writes the kernel's body. Runs of instructions that need no primitive share one loop over the
+/// lanes: a segment. In the text, value 5 is v5; its block in memory is b5, its total t5, and the
+/// position of that total w5. The position along axis 2 is i2.
+class Generator {
+ public:
+  explicit Generator(const Schedule& schedule)
+      : schedule_(schedule),
+        program_(schedule.program),
+        lanes_(schedule.lanes),
+        steps_(schedule.steps),
+        segment_of_(steps_.size()),
+        is_kept_(steps_.size()) {
+    int segment = 0;
+    for (int value = 0; value < program_.size(); ++value) {
+      const bool stands_alone = is_call(value) || program_[value].opcode == OA_OP_LOOP ||
+                                program_[value].opcode == OA_OP_END;
+      segment_of_[value] = stands_alone ? ++segment : segment;
+      segment += stands_alone ? 1 : 0;
+      for (const int input : steps_[value].inputs) {
+        if (input != OA_NONE && segment_of_[input] != segment_of_[value]) is_kept_[input] = true;
+      }
+      if (steps_[value].row_sum != OA_NONE)
+        is_kept_[program_[steps_[value].row_sum].operands[0]] = true;
+    }
+  }
+
+  std::string body() {
+    declare_arguments();
+    open_axes(0);
+    for (int value = 0; value < program_.size(); ++value) {
+      const oa_instruction& instruction = program_[value];
+      if (steps_[value].row_sum != OA_NONE) {
+        write_row_sum(steps_[value].row_sum);
+        value = program_.loop_end[instruction.index];
+      } else if (instruction.opcode == OA_OP_LOOP) {
+        begin_loop(instruction.index);
+      } else if (instruction.opcode == OA_OP_END) {
+        end_loop(instruction.index);
+      } else if (is_call(value)) {
+        write_call(value);
+      } else if (!steps_[value].is_skipped) {
+        write_inline(value);
+      }
+    }
+    close_axes(0);
+    return text_;
+  }
+
+ private:
+  [[nodiscard]] bool is_call(int value) const {
+    const oa_instruction& instruction = program_[value];
+    const int opcode = instruction.opcode;
+    if (abi::is_operation(opcode)) return abi::operations.at(opcode).provider == OA_LIBRARY;
+    return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED ||
+           (opcode == OA_OP_LOAD && instruction.operands[0] != OA_NONE) ||
+           (opcode == OA_OP_SCAN && lanes_.loop != 0);
+  }
+
+  void line(const std::string& statement) { (text_ += statement) += '\n'; }
+
+  /// Adds a statement to the segment's lane loop if the step is blockwise, and otherwise before it.
+  void statement(int value, const std::string& text) {
+    ((steps_[value].is_blockwise ? lane_text_ : text_) += text) += '\n';
+  }
+
+  void end_segment() {
+    if (!lane_text_.empty()) text_ += "EACH_LANE {\n" + std::exchange(lane_text_, {}) + "}\n";
+    text_ += std::exchange(after_text_, {});
+  }
+
+  [[nodiscard]] std::string type(int value) const { return type_name(program_[value].dtype); }
+
+  /// A value in lane l, as the instruction `user` sees it.
+  [[nodiscard]] std::string name(int value, int user) const {
+    const bool is_in_block = steps_[value].is_vector && segment_of_[value] != segment_of_[user];
+    return is_in_block ? format("b{}[l]", value) : format("v{}", value);
+  }
+
+  /// The total (or with "w", its position) in lane l.
+  [[nodiscard]] std::string total(int value, char letter = 't') const {
+    const bool is_block = steps_[value].is_blockwise && !is_call(value);
+    return format("{}{}[{}]", letter, value, is_block ? "l" : "0");
+  }
+
+  [[nodiscard]] std::string stride(int value, int axis) const {
+    const std::int64_t fixed = program_.stride(program_[value].index, axis);
+    return fixed != OA_DYNAMIC ? format("{}", fixed)
+                               : format("s{}_{}", program_[value].index, axis);
+  }
+
+  [[nodiscard]] std::string element(int value, int without_axis = OA_NONE) const {
+    std::string sum = "0";
+    for (int axis = 0; axis < program_.axis_count(); ++axis) {
+      if (axis == without_axis || program_.stride(program_[value].index, axis) == 0) continue;
+      sum += format(" + i{} * {}", axis, stride(value, axis));
+    }
+    return sum;
+  }
+
+  [[nodiscard]] std::string address(int value, int without_axis = OA_NONE) const {
+    return format("(({}*)a{} + ({}))", type_name(steps_[value].total_dtype), program_[value].index,
+                  element(value, without_axis));
+  }
+
+  /// The row-major position in a loop, and its step along the lanes.
+  [[nodiscard]] std::pair<std::string, std::string> linear(int loop) const {
+    std::pair<std::string, std::string> result{"0", "0"};
+    for (int n = 0; n < program_.loops[loop].axis_count; ++n) {
+      const int axis = program_.loops[loop].first_axis + n;
+      result = {format("({} * e{} + i{})", result.first, axis, axis),
+                axis == lanes_.axis ? "1" : format("({} * e{})", result.second, axis)};
+    }
+    return result;
+  }
+
+  void declare_arguments() {
+    for (int axis = 0; axis < program_.axis_count(); ++axis) {
+      const std::int64_t fixed = program_.extents[axis];
+      line(format("const oa_long e{} = {};", axis,
+                  fixed != OA_DYNAMIC ? format("{}", fixed) : format("t->extents[{}]", axis)));
+    }
+    for (int access = 0; access < program_.access_count(); ++access) {
+      line(format("char* const a{0} = t->bases[{0}];", access));
+      for (int axis = 0; axis < program_.axis_count(); ++axis) {
+        if (program_.stride(access, axis) != OA_DYNAMIC) continue;
+        line(format("const oa_long s{}_{} = t->strides[{}];", access, axis,
+                    access * program_.axis_count() + axis));
+      }
+    }
+    for (const int value : program_.find(OA_OP_SCALAR, 0)) {
+      line(format("const {0} v{1} = scalar<{0}>(t, {2});", type(value), value,
+                  program_[value].index));
+    }
+    std::string offset = "0";
+    for (const int value : schedule_.panels) {
+      line(format("{0}* const panel{1} = ({0}*)(t->scratch + {2});", type(value), value, offset));
+      offset += format(" + e{} * W * 8", column_axis(program_, value));
+    }
+  }
+
+  void open_axes(int loop) {
+    for (const int axis : schedule_.loops[loop].axes) {
+      if (loop != 0 && loop != program_.main_loop) {
+        const std::int64_t fixed = program_.extents[axis];
+        line(format("#pragma GCC unroll {}",
+                    fixed != OA_DYNAMIC && fixed <= max_unrolled ? fixed : 1));
+        line(format("for (oa_long i{0} = 0; i{0} < e{0}; ++i{0}) {{", axis));
+        continue;
+      }
+      line(format(
+          "for (oa_long i{0} = t->begin[{0}], end{0} = t->end[{0}]; i{0} < end{0}; i{0} += {1}) {{",
+          axis, axis == lanes_.axis ? "W" : "1"));
+    }
+    if (loop != lanes_.loop) return;
+    line(format("const int n = end{0} - i{0} < W ? end{0} - i{0} : W;", lanes_.axis));
+    for (const int value : schedule_.panels) {
+      const int axis = column_axis(program_, value);
+      line(format("p[{0}].pack(panel{0}, {1}, {2}, {3}, e{4}, n, W);", value, address(value, axis),
+                  stride(value, lanes_.axis), stride(value, axis), axis));
+    }
+  }
+
+  void close_axes(int loop) {
+    end_segment();
+    line(std::string(schedule_.loops[loop].axes.size(), '}'));
+  }
+
+  /// Copies the main loop's totals to or from where the launch keeps them.
+  void exchange(std::string_view macro) {
+    const auto [first, step] = linear(0);
+    int number = 0;
+    for (const int value : schedule_.loops[program_.main_loop].totals) {
+      // One total that stands for all lanes is restored from the first.
+      const bool is_one = lanes_.loop != 0 || (macro == "RESTORE" && !steps_[value].is_vector);
+      const auto copy = [&](const std::string& kept, const std::string& lanes) {
+        line(macro == "RESTORE" && is_one
+                 ? format("{{ const int l = 0; {} = {}[{}]; }}", lanes, kept, first)
+                 : format("{}({}, {}, {}, {}, {})", macro, kept, lanes, first, step,
+                          is_one ? "1" : "n"));
+      };
+      copy(format("(({}*)t->totals[{}].values)", type_name(steps_[value].total_dtype), number),
+           total(value));
+      if (abi::has_position(program_[value].combiner)) {
+        copy(format("t->totals[{}].positions", number), total(value, 'w'));
+      }
+      ++number;
+    }
+  }
+
+  void begin_loop(int loop) {
+    end_segment();
+    for (const int value : schedule_.loops[loop].totals) {
+      const int dtype = steps_[value].total_dtype;
+      line(format("LANES({1}, t{0}); LANES(oa_position, w{0});", value, type_name(dtype)));
+      line(format("EACH_LANE t{0}[l] = {1}, w{0}[l] = 0;", value,
+                  identity_expression(program_[value].combiner, dtype)));
+    }
+    if (loop == program_.main_loop) {
+      line("if (t->phase == OA_PHASE_RESUME) {");
+      exchange("RESTORE");
+      line("}");
+    }
+    open_axes(loop);
+  }
+
+  void end_loop(int loop) {
+    close_axes(loop);
+    const std::vector<int> reductions = program_.find(OA_OP_REDUCE, loop);
+    for (const int value : reductions) {
+      if (loop == lanes_.loop) line(format("FOLD(p[{0}], t{0}, w{0})", value));
+    }
+    if (loop == program_.main_loop) {
+      line("if (t->phase == OA_PHASE_PARTIAL) {");
+      exchange("SAVE");
+      line("continue;\n}");
+    }
+    for (const int value : reductions) {
+      line(steps_[value].is_vector
+               ? format("LANES({1}, b{0}); EACH_LANE b{0}[l] = ({1})t{0}[l];", value, type(value))
+               : format("const {1} v{0} = ({1})t{0}[0];", value, type(value)));
+    }
+  }
+
+  void define(int value, const std::string& expression) {
+    statement(value, format("const {} v{} = {};", type(value), value, expression));
+    if (!steps_[value].is_vector || !is_kept_[value]) return;
+    line(format("LANES({}, b{});", type(value), value));
+    statement(value, format("b{0}[l] = v{0};", value));
+  }
+
+  void write_inline(int value) {
+    const oa_instruction& instruction = program_[value];
+    const bool is_vector = steps_[value].is_vector;
+    switch (instruction.opcode) {
+      case OA_OP_SCALAR:
+        return;
+      case OA_OP_INDEX:
+        line(format("const oa_long first{} = t->offsets[{}] + {};", value, instruction.index,
+                    element(value)));
+        return define(value,
+                      format("first{}", value) +
+                          (is_vector ? " + l * (oa_long)" + stride(value, lanes_.axis) : ""));
+      case OA_OP_LOAD:
+        return is_vector ? write_block_load(value) : define(value, "*" + address(value));
+      case OA_OP_STORE:
+        return write_store(value);
+      case OA_OP_POSITION:
+        return define(value, format("w{}[{}]", instruction.operands[0], is_vector ? "l" : "0"));
+      case OA_OP_REDUCE:
+        return write_accumulation(value);
+      case OA_OP_SCAN:
+        write_accumulation(value);
+        return define(value, format("({}){}", type(value), total(value)));
+      default:
+        return define(value, scalar_expression(program_, value,
+                                               [&](int input) { return name(input, value); }));
+    }
+  }
+
+  void write_block_load(int value) {
+    line(steps_[value].uses_panel
+             ? format("const {1}* const b{0} = panel{0} + i{2} * W;", value, type(value),
+                      column_axis(program_, value))
+             : format("LANES({1}, staged{0}); const {1}* const b{0} = read(p[{0}], staged{0}, {2}, "
+                      "{3}, n);",
+                      value, type(value), address(value), stride(value, lanes_.axis)));
+    statement(value, format("const {1} v{0} = b{0}[l];", value, type(value)));
+  }
+
+  void write_store(int value) {
+    const std::string stored = name(program_[value].operands[0], value);
+    // The first pass of a scan that is cut into chunks only wants the totals.
+    const std::string guard =
+        program_.kind == OA_PROGRAM_SCAN ? "if (t->phase != OA_PHASE_PARTIAL) " : "";
+    if (!steps_[value].is_vector) {
+      after_text_ += format("{}*{} = {};\n", guard, address(value), stored);
+      return;
+    }
+    const std::string place = format("{}, {}, n", address(value), stride(value, lanes_.axis));
+    line(
+        format("LANES({1}, staged{0}); {1}* b{0} = staged{0}; {2}b{0} = begin_write(t, b{0}, {3});",
+               value, type(value), guard, place));
+    statement(value, format("b{}[l] = {};", value, stored));
+    after_text_ += format("{1}end_write(t, p[{0}], b{0}, {2});\n", value, guard, place);
+  }
+
+  void write_accumulation(int value) {
+    const Step& step = steps_[value];
+    const int loop = program_.loop_of[value];
+    const int combiner = program_[value].combiner;
+    const std::string sum = total(value);
+    const std::string operand =
+        format("({}){}", type_name(step.total_dtype), name(step.inputs[0], value));
+    const std::string combined =
+        step.inputs[1] == OA_NONE
+            ? combine_expression(combiner, step.total_dtype, sum, operand)
+            : format("OA_MATH(fma, {})({}, {}, {})", abi::types.at(step.total_dtype).suffix,
+                     operand, name(step.inputs[1], value), sum);
+    const bool is_across = loop == lanes_.loop;
+    if (!abi::has_position(combiner)) {
+      return statement(value, format("{{ const auto next = {0}; {1} = {2} ? next : {1}; }}",
+                                     combined, sum, is_across ? "l < n" : "true"));
+    }
+    statement(value, format("{{ const bool wins = {0}{1}; {2} = wins ? (oa_position){3}{4} : {2}; "
+                            "{5} = wins ? {6} : {5}; }}",
+                            combined, is_across ? " & (l < n)" : "", total(value, 'w'),
+                            linear(loop).first, is_across ? " + l" : "", sum, operand));
+  }
+
+  /// The address of an input as a block, for a primitive.
+  std::string block_input(int value, int n) {
+    const int input = steps_[value].inputs.at(n);
+    if (input == OA_NONE) return "nullptr";
+    if (steps_[input].is_vector) return format("b{}", input);
+    if (!steps_[value].is_blockwise) return format("&v{}", input);
+    line(format("LANES({2}, spread{0}_{1}); EACH_LANE spread{0}_{1}[l] = v{3};", value, n,
+                type(input), input));
+    return format("spread{}_{}", value, n);
+  }
+
+  void write_call(int value) {
+    end_segment();
+    const int opcode = program_[value].opcode;
+    const std::string a = block_input(value, 0);
+    const std::string b = block_input(value, 1);
+    if (opcode == OA_OP_KEYED) {
+      const int loop = program_.loop_of[value];
+      return line(format("p[{}].keyed({}, {}, {}, 1, 1, {}, n);", value, address(value), a, b,
+                         loop == 0 ? "1" : format("e{}", program_.loops[loop].first_axis)));
+    }
+    const bool is_vector = steps_[value].is_vector;
+    const std::string real = is_vector ? "n" : "1";
+    const std::string all = is_vector ? "W" : "1";
+    line(format("LANES({}, b{});", type(value), value));
+    if (opcode == OA_OP_LOAD) {
+      line(format("p[{0}].take(b{0}, {1}, {2}, {3}, {4}, {5});", value, address(value),
+                  stride(value, lanes_.axis), a, real, all));
+    } else if (opcode == OA_OP_CHECK_INDEX) {
+      line(format("p[{0}].check(b{0}, {1}, {2}, {3}, {4});", value, a, b, address(value), real));
+    } else if (opcode == OA_OP_SCAN) {
+      line(format("p[{0}].scan(t{0}, b{0}, {1}, n);", value, a));
+    } else {
+      line(format("p[{0}].map(b{0}, {1}, {2}, nullptr, {3});", value, a, b, all));
+    }
+    if (!is_vector) line(format("const {1} v{0} = b{0}[0];", value, type(value)));
+  }
+
+  void write_row_sum(int keyed) {
+    end_segment();
+    const int load = program_[keyed].operands[1];
+    const int axis = column_axis(program_, keyed);
+    line(format("p[{0}].keyed({1}, {2}, {3}, {4}, e{5}, e{5}, n);", keyed, address(keyed, axis),
+                block_input(keyed, 0), address(load, axis), stride(load, lanes_.axis), axis));
+  }
+
+  const Schedule& schedule_;
+  const Program& program_;
+  const Lanes& lanes_;
+  const std::vector<Step>& steps_;
+  std::vector<int> segment_of_;
+  std::vector<bool> is_kept_;  // whether a value is used outside its segment
+  std::string text_;
+  std::string lane_text_;   // of the open segment
+  std::string after_text_;  // what follows its lane loop
+};
+
+}  // namespace
+
+CompiledKernel compile_schedule(const Schedule& schedule, const Isa& isa) {
+  std::string source(embedded::skeleton_h);
+  const auto fill = [&](std::string_view hole, std::string_view text) {
+    source.replace(source.rfind(hole), hole.size(), text);
+  };
+  fill("$body", Generator(schedule).body());
+  fill("$position_type", schedule.lanes.has_wide_positions ? "oa_i64" : "oa_i32");
+  fill("$width", std::to_string(schedule.lanes.width));
+  fill("$bodies", bodies_source(schedule.program, 1U << OA_FLOAT64));
+  fill("$task", embedded::task_h);
+
+  std::istringstream all_flags(std::string(common_flags) + isa.flags);
+  const std::vector<std::string> words(std::istream_iterator<std::string>(all_flags), {});
+  std::vector<const char*> flags;
+  flags.reserve(words.size());
+  for (const std::string& word : words) flags.push_back(word.c_str());
+  return reinterpret_cast<CompiledKernel>(
+      load_native(schedule.program.name, source, flags, "oa_kernel"));
+}
+
+}  // namespace omniarray::sdk::host

@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <cmath>
+#include <omniarray/sdk/host/lanes.hpp>
+
+namespace omniarray::sdk::host {
+namespace {
+
+/// How many float32 values one lane may add in float32. A nested loop gets more, since it is where
+/// the arithmetic is.
+constexpr std::int64_t max_main_chain = 128;
+constexpr std::int64_t max_nested_chain = 1024;
+
+// Rough costs in cycles.
+constexpr double lane_cost = 0.1;
+constexpr double packing_cost = 0.3;
+constexpr double near_stride_cost = 1;
+constexpr double far_stride_cost = 3;
+constexpr double scalar_cost = 1;
+constexpr double tail_cost = 20;
+constexpr double fold_cost = 60;
+
+bool has_nested_loops(const Program& program) {
+  return program.loops.size() > (program.main_loop == OA_NONE ? 1U : 2U);
+}
+
+Lanes along(const Program& program, const oa_launch& launch, int loop, int axis) {
+  const std::int64_t extent = launch.extents[axis];
+  // Four vectors of totals stay in registers. Without any, longer blocks read memory better.
+  const bool is_plain = loop == 0 && !has_nested_loops(program);
+  Lanes lanes{.loop = loop,
+              .axis = axis,
+              .width = extent <= 48                 ? 16
+                       : extent >= 2048 && is_plain ? 256
+                                                    : 64};
+  for (int inner = 1; inner < std::ssize(program.loops); ++inner) {
+    const std::int64_t trips = program.trips(launch, inner);
+    const std::int64_t chain =
+        inner == loop ? trips / extent * ((extent - 1) / lanes.width + 1) : trips;
+    if (chain > (inner == program.main_loop ? max_main_chain : max_nested_chain)) {
+      lanes.long_loops |= std::uint64_t{1} << inner;
+    }
+    lanes.has_wide_positions = lanes.has_wide_positions || trips > INT32_MAX - lanes.width;
+  }
+  return lanes;
+}
+
+double cost_of(const Program& program, const oa_launch& launch, const Lanes& lanes) {
+  const auto extent = static_cast<double>(launch.extents[lanes.axis]);
+  const double blocks = std::ceil(extent / lanes.width);
+  const double tails = launch.extents[lanes.axis] % lanes.width != 0 ? 1 : 0;
+  const double block_rows = iterations(program, launch, lanes.loop) / extent;
+  double cost = lanes.loop == 0 ? 0 : fold_cost * iterations(program, launch, 0);
+  for (int value = 0; value < program.size(); ++value) {
+    const int loop = program.loop_of[value];
+    const double runs = iterations(program, launch, loop);
+    if (!is_within(program, loop, lanes.loop)) {
+      cost += runs * scalar_cost;
+      continue;
+    }
+    cost += runs / extent * blocks * lanes.width * lane_cost;
+    const oa_instruction& instruction = program[value];
+    if (instruction.opcode != OA_OP_LOAD && instruction.opcode != OA_OP_STORE) continue;
+    const std::int64_t stride = std::abs(program.stride(launch, instruction.index, lanes.axis));
+    if (uses_panel(program, lanes, value)) {
+      cost += block_rows * extent * static_cast<double>(program.trips(launch, loop)) * packing_cost;
+    } else if (stride > 1) {
+      cost += runs * (stride < 16 ? near_stride_cost : far_stride_cost);
+    } else if (stride == 1) {
+      cost += runs / extent * tails * tail_cost;
+    }
+  }
+  return cost;
+}
+
+bool keeps_positions(const Program& program, int loop) {
+  for (int value = program.loop_begin[loop] + 1; value < program.loop_end[loop]; ++value) {
+    if (program.loop_of[value] == loop && abi::has_position(program[value].combiner)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_within(const Program& program, int loop, int ancestor) {
+  while (loop > ancestor) loop = program.loops[loop].parent;
+  return loop == ancestor;
+}
+
+double iterations(const Program& program, const oa_launch& launch, int loop) {
+  double count = 1;
+  for (; loop != OA_NONE; loop = program.loops[loop].parent) {
+    count *= static_cast<double>(program.trips(launch, loop));
+  }
+  return count;
+}
+
+bool uses_panel(const Program& program, const Lanes& lanes, int value) {
+  const oa_instruction& load = program[value];
+  const int loop = program.loop_of[value];
+  if (load.opcode != OA_OP_LOAD || load.operands[0] != OA_NONE) return false;
+  if (loop == 0 || loop == program.main_loop || lanes.is_long(loop)) return false;
+  const std::int64_t stride = program.stride(load.index, lanes.axis);
+  const AxisSet known = program.axes_of(0) | program.axes_of(lanes.loop) | program.axes_of(loop);
+  return stride != 0 && stride != 1 && (program.varies[value] & ~known) == 0;
+}
+
+Lanes choose_lanes(const Program& program, const oa_launch& launch) {
+  if (program.main_loop == OA_NONE && program.loops[0].axis_count == 1) {
+    return along(program, launch, 0, 0);
+  }
+  Lanes best;
+  double least = INFINITY;
+  for (const int loop : {program.main_loop, 0}) {
+    if (loop == OA_NONE) continue;
+    const int last = program.loops[loop].first_axis + program.loops[loop].axis_count - 1;
+    // Each lane must meet its positions in rising order, for the first of equals to win.
+    const int first = keeps_positions(program, loop) ? last : program.loops[loop].first_axis;
+    for (int axis = last; axis >= first; --axis) {
+      const Lanes lanes = along(program, launch, loop, axis);
+      const double cost = cost_of(program, launch, lanes);
+      if (cost < least) {
+        least = cost;
+        best = lanes;
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace omniarray::sdk::host

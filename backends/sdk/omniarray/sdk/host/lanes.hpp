@@ -1,0 +1,35 @@
+// Chooses which axis of a launch is spread over vector lanes.
+#pragma once
+
+#include <compare>
+#include <omniarray/sdk/program.hpp>
+
+namespace omniarray::sdk::host {
+
+/// What a launch decides about its kernel. It follows from extents and strides alone.
+struct Lanes {
+  /// Whether a loop is too long for float32 totals and for panels.
+  [[nodiscard]] bool is_long(int number) const { return (long_loops >> number & 1U) != 0; }
+
+  auto operator<=>(const Lanes&) const = default;
+
+  int loop = 0;  ///< the root or the main loop
+  int axis = 0;
+  int width = 0;  ///< lanes in a block: a power of two
+  std::uint64_t long_loops = 0;
+  bool has_wide_positions = false;  ///< whether some loop has 2^31 iterations or more
+};
+
+Lanes choose_lanes(const Program& program, const oa_launch& launch);
+
+/// Whether a LOAD is strided across lanes, and reads the same short row each time its loop is
+/// entered within a block. Those rows are transposed once per block, into a panel.
+bool uses_panel(const Program& program, const Lanes& lanes, int value);
+
+/// Whether `loop` is `ancestor` or lies inside it.
+bool is_within(const Program& program, int loop, int ancestor);
+
+/// How often a loop's body runs in the whole launch.
+double iterations(const Program& program, const oa_launch& launch, int loop);
+
+}  // namespace omniarray::sdk::host

@@ -1,0 +1,154 @@
+// Primitives for reductions, scans and keyed sums. Their order of operations is part of the
+// schedule.
+#pragma once
+
+#include <omniarray/abi/bodies.hpp>
+#include <omniarray/abi/tables.hpp>
+#include <omniarray/sdk/host/isa.hpp>
+
+namespace omniarray::sdk::host {
+namespace {
+
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+constexpr bool has_fma = true;
+#else
+constexpr bool has_fma = false;
+#endif
+
+/// Elements of DType, combined into totals of TotalDType.
+template <int Combiner, int DType, int TotalDType>
+struct Combining {
+  using T = abi::Element<DType>;
+  using Total = abi::Element<TotalDType>;
+  using Body = abi::Bodies<TotalDType>;
+  static constexpr bool has_position = abi::has_position(Combiner);
+  static constexpr bool is_float_sum = Combiner == OA_COMBINE_SUM && abi::is_float(DType);
+
+  static Total combine(Total total, Total value) {
+    if constexpr (Combiner == OA_COMBINE_SUM) return Body::add_(total, value);
+    if constexpr (Combiner == OA_COMBINE_PRODUCT) return Body::multiply_(total, value);
+    return Combiner == OA_COMBINE_MIN ? Body::minimum_(total, value) : Body::maximum_(total, value);
+  }
+
+  static bool precedes(Total a, Total b) {
+    return Combiner == OA_COMBINE_ARGMIN ? Body::precedes_min_(a, b) : Body::precedes_max_(a, b);
+  }
+
+  static void accumulate(void* into, oa_long* __restrict positions, const void* first,
+                         const void* second, oa_long position, int step, int n, int width) {
+    Total* __restrict totals = static_cast<Total*>(into);
+    for (int start = 0; start < n; start += width) {
+      const int count = n - start < width ? n - start : width;
+      const T* a = static_cast<const T*>(first) + start;
+      if constexpr (is_float_sum && DType == TotalDType && has_fma) {
+        if (second != nullptr) {
+          const T* b = static_cast<const T*>(second) + start;
+          for (int l = 0; l < count; ++l) totals[l] = fused(a[l], b[l], totals[l]);
+          continue;
+        }
+      }
+      for (int l = 0; l < count; ++l) {
+        if constexpr (has_position) {
+          const bool wins = precedes(a[l], totals[l]);
+          positions[l] = wins ? position + (start + l) * step : positions[l];
+          totals[l] = wins ? a[l] : totals[l];
+        } else {
+          totals[l] = combine(totals[l], a[l]);
+        }
+      }
+    }
+  }
+
+  static void merge(void* into, oa_long* __restrict positions, const void* from,
+                    const oa_long* other_positions, oa_long n) {
+    Total* __restrict totals = static_cast<Total*>(into);
+    const Total* others = static_cast<const Total*>(from);
+    for (oa_long l = 0; l < n; ++l) {
+      if constexpr (has_position) {
+        const bool wins = other_positions[l] < positions[l] ? !precedes(totals[l], others[l])
+                                                            : precedes(others[l], totals[l]);
+        positions[l] = wins ? other_positions[l] : positions[l];
+        totals[l] = wins ? others[l] : totals[l];
+      } else {
+        totals[l] = combine(totals[l], others[l]);
+      }
+    }
+  }
+
+  static void fold(void* totals, oa_long* positions, int width) {
+    for (int half = width / 2; half > 0; half /= 2) {
+      merge(totals, positions, static_cast<Total*>(totals) + half,
+            has_position ? positions + half : nullptr, half);
+    }
+  }
+
+  static void scan(void* carried, void* out, const void* from, int n) {
+    Total total = *static_cast<Total*>(carried);
+    T* results = static_cast<T*>(out);
+    const T* values = static_cast<const T*>(from);
+    int l = 0;
+    // Four values are summed among themselves first, so that only one addition waits for the last.
+    for (; is_float_sum && l + 4 <= n; l += 4) {
+      const Total one = values[l];
+      const Total two = one + values[l + 1];
+      const Total three = two + values[l + 2];
+      const Total four = three + values[l + 3];
+      results[l] = static_cast<T>(total + one);
+      results[l + 1] = static_cast<T>(total + two);
+      results[l + 2] = static_cast<T>(total + three);
+      total += four;
+      results[l + 3] = static_cast<T>(total);
+    }
+    for (; l < n; ++l) results[l] = static_cast<T>(total = combine(total, values[l]));
+    *static_cast<Total*>(carried) = total;
+  }
+
+  static void keyed(void* into, const oa_long* keys, const void* from, oa_long stride,
+                    oa_long count, oa_long columns, int n) {
+    const auto add_rows = [&](auto length) {
+      for (int l = 0; l < n; ++l) {
+        Total* __restrict bin = static_cast<Total*>(into) + keys[l] * columns;
+        const T* __restrict row = static_cast<const T*>(from) + l * stride;
+        for (oa_long column = 0; column < length; ++column)
+          bin[column] = combine(bin[column], row[column]);
+      }
+    };
+    // A short row of known length is one or two vector additions.
+    const auto add_if = [&](auto... lengths) {
+      return ((count == lengths && (add_rows(lengths), true)) || ...);
+    };
+    if (!add_if(length<1>, length<2>, length<3>, length<4>, length<8>, length<16>)) add_rows(count);
+  }
+
+  static void add_to(oa_primitives& primitives) {
+    primitives.accumulate = accumulate;
+    primitives.merge = merge;
+    primitives.fold = fold;
+    if constexpr (!has_position) primitives.scan = scan;
+    if constexpr (Combiner == OA_COMBINE_SUM) primitives.keyed = keyed;
+  }
+
+ private:
+  template <int Count>
+  static constexpr std::integral_constant<oa_long, Count> length{};
+
+  static float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+  static double fused(double a, double b, double c) { return __builtin_fma(a, b, c); }
+};
+
+template <int DType, int Combiner = OA_COMBINE_SUM>
+void add_combining(oa_primitives& primitives, const Signature& signature) {
+  constexpr bool is_arithmetic = Combiner == OA_COMBINE_SUM || Combiner == OA_COMBINE_PRODUCT;
+  if constexpr (DType != OA_BOOL || !is_arithmetic) {
+    if (signature.combiner == Combiner) Combining<Combiner, DType, DType>::add_to(primitives);
+  }
+  if constexpr (DType == OA_FLOAT32 && Combiner == OA_COMBINE_SUM) {
+    if (signature.total_dtype == OA_FLOAT64)
+      Combining<Combiner, DType, OA_FLOAT64>::add_to(primitives);
+  }
+  if constexpr (Combiner < OA_COMBINE_ARGMAX)
+    add_combining<DType, Combiner + 1>(primitives, signature);
+}
+
+}  // namespace
+}  // namespace omniarray::sdk::host

@@ -1,0 +1,94 @@
+#include <omniarray/sdk/host/schedule.hpp>
+
+namespace omniarray::sdk::host {
+namespace {
+
+bool is_total(int opcode) { return opcode == OA_OP_REDUCE || opcode == OA_OP_SCAN; }
+
+int total_dtype(const Program& program, const Lanes& lanes, int value) {
+  const oa_instruction& instruction = program[value];
+  const bool is_long =
+      instruction.opcode == OA_OP_SCAN || instruction.opcode == OA_OP_KEYED ||
+      (instruction.opcode == OA_OP_REDUCE && lanes.is_long(program.loop_of[value]));
+  const bool widens =
+      is_long && instruction.dtype == OA_FLOAT32 && instruction.combiner == OA_COMBINE_SUM;
+  return widens ? OA_FLOAT64 : int{instruction.dtype};
+}
+
+bool is_sum_of_products(const Program& program, int value) {
+  const oa_instruction& instruction = program[value];
+  return instruction.opcode == OA_OP_REDUCE && instruction.combiner == OA_COMBINE_SUM &&
+         abi::is_float(instruction.dtype) &&
+         program[instruction.operands[0]].opcode == OA_OP_MULTIPLY;
+}
+
+/// Whether a loop's whole body is a contiguous LOAD and the KEYED that takes it.
+bool is_row_sum(const Program& program, int loop) {
+  const int first = program.loop_begin[loop] + 1;
+  const oa_instruction& load = program[first];
+  return program.loop_end[loop] == first + 2 && program[first + 1].opcode == OA_OP_KEYED &&
+         load.opcode == OA_OP_LOAD && load.operands[0] == OA_NONE &&
+         program.stride(load.index, program.loops[loop].first_axis) == 1;
+}
+
+LoopSchedule schedule_loop(const Program& program, const Lanes& lanes, int loop) {
+  LoopSchedule schedule;
+  for (int n = 0; n < program.loops[loop].axis_count; ++n) {
+    const int axis = program.loops[loop].first_axis + n;
+    if (axis != lanes.axis) schedule.axes.push_back(axis);
+  }
+  if (loop == lanes.loop) schedule.axes.push_back(lanes.axis);
+  for (int value = 0; value < program.size(); ++value) {
+    if (program.loop_of[value] != loop) continue;
+    if (is_total(program[value].opcode)) schedule.totals.push_back(value);
+    ++schedule.size;
+  }
+  return schedule;
+}
+
+}  // namespace
+
+Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
+    : program(source), lanes(choice), steps(source.size()) {
+  for (int loop = 0; loop < std::ssize(program.loops); ++loop) {
+    loops.push_back(schedule_loop(program, lanes, loop));
+    if (loop == 0 || !is_row_sum(program, loop)) continue;
+    const int begin = program.loop_begin[loop];
+    steps[begin].row_sum = begin + 2;
+    steps[begin + 1].is_skipped = true;
+  }
+  for (int value = 0; value < program.size(); ++value) {
+    const oa_instruction& instruction = program[value];
+    Step& step = steps[value];
+    step.inputs = std::to_array(instruction.operands);
+    step.total_dtype = total_dtype(program, lanes, value);
+    step.is_vector = (program.varies[value] & axis_bit(lanes.axis)) != 0;
+    step.is_blockwise =
+        step.is_vector || instruction.opcode == OA_OP_KEYED ||
+        (instruction.opcode == OA_OP_REDUCE && program.loop_of[value] == lanes.loop);
+    step.uses_panel = !step.is_skipped && uses_panel(program, lanes, value);
+    if (step.uses_panel) panels.push_back(value);
+    if (isa.has_fma && step.total_dtype == instruction.dtype &&
+        is_sum_of_products(program, value)) {
+      const int product = instruction.operands[0];
+      step.inputs = std::to_array(program[product].operands);
+      steps[product].is_skipped = program.use_count[product] == 1;
+    }
+    for (const int input : step.inputs) {
+      if (input != OA_NONE && step.is_blockwise) steps[input].is_spread = !steps[input].is_vector;
+    }
+    const bool has_operand = instruction.operands[0] != OA_NONE;
+    primitives.push_back(isa.resolve(
+        {instruction.opcode, instruction.combiner, instruction.dtype,
+         has_operand ? program.operand_dtype(value) : instruction.dtype, step.total_dtype}));
+  }
+}
+
+std::size_t panel_bytes(const Schedule& schedule, const std::int64_t* extents, int width) {
+  std::size_t bytes = 0;
+  for (const int value : schedule.panels)
+    bytes += extents[column_axis(schedule.program, value)] * width * 8;
+  return bytes;
+}
+
+}  // namespace omniarray::sdk::host

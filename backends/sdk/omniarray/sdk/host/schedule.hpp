@@ -1,0 +1,56 @@
+// How each instruction runs for a choice of lanes. The interpreter and the generator both follow
+// it.
+#pragma once
+
+#include <array>
+#include <omniarray/sdk/host/isa.hpp>
+#include <omniarray/sdk/host/lanes.hpp>
+#include <vector>
+
+namespace omniarray::sdk::host {
+
+struct Step {
+  /// The operands; for a sum of products by FMA, the two factors.
+  std::array<int, 3> inputs{};
+  /// In which a REDUCE, a SCAN or a KEYED accumulates; otherwise the result's.
+  int total_dtype = 0;
+  /// Whether the result differs from lane to lane.
+  bool is_vector = false;
+  /// Whether it works on a block of lanes. A REDUCE along the lanes does, and gives one value.
+  bool is_blockwise = false;
+  /// Whether a result that is not a vector is the input of a blockwise step.
+  bool is_spread = false;
+  bool uses_panel = false;
+  /// Whether another step does its work.
+  bool is_skipped = false;
+  /// For a LOOP that only adds a contiguous row to a bin: its KEYED, which then takes whole rows.
+  int row_sum = OA_NONE;
+};
+
+struct LoopSchedule {
+  std::vector<int> axes;    ///< outermost first; the lane axis is last
+  std::vector<int> totals;  ///< its REDUCE and SCAN instructions
+  int size = 0;             ///< the instructions that stand in it
+};
+
+struct Schedule {
+  Schedule(const Program& source, const Lanes& choice, const Isa& isa);
+
+  const Program& program;
+  Lanes lanes;
+  std::vector<Step> steps;
+  std::vector<oa_primitives> primitives;
+  std::vector<LoopSchedule> loops;
+  std::vector<int> panels;  ///< the loads that use one
+};
+
+/// The column axis of a panel.
+inline int column_axis(const Program& program, int value) {
+  return program.loops[program.loop_of[value]].first_axis;
+}
+
+/// The scratch memory for the panels, in blocks of `width` lanes. Each element has room for any
+/// type.
+std::size_t panel_bytes(const Schedule& schedule, const std::int64_t* extents, int width);
+
+}  // namespace omniarray::sdk::host

@@ -1,0 +1,314 @@
+#include "fusion/lowering.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <omniarray/abi/tables.hpp>
+#include <omniarray/errors.hpp>
+#include <utility>
+
+#include "fusion/draft.hpp"
+
+namespace omniarray::detail {
+namespace {
+
+/// A reduction this short runs in sequence wherever it is needed.
+constexpr std::int64_t short_extent = 32;
+/// One over pairs may be this long, or longer if this many others keep the device busy.
+constexpr std::int64_t medium_extent = 1024;
+constexpr std::int64_t enough_parallelism = 4096;
+/// With fewer iterations than this, computing a broadcast value again costs less than a launch.
+constexpr std::int64_t min_iterations_to_store = 65536;
+constexpr std::size_t max_steps = 1024;
+
+constexpr std::array<int, 3> no_operands{OA_NONE, OA_NONE, OA_NONE};
+
+constexpr std::array<int, 3> operands(int a, int b = OA_NONE) { return {a, b, OA_NONE}; }
+
+/// The axes of a shape whose bits in `mask` are set.
+Dims axes_in(std::uint32_t mask, int rank) {
+  Dims axes;
+  for (int axis = 0; axis < rank; ++axis) {
+    if ((mask >> axis & 1U) != 0) axes.push_back(axis);
+  }
+  return axes;
+}
+
+class Lowering {
+ public:
+  explicit Lowering(const Request& request)
+      : request_(request),
+        trace_(request.trace),
+        device_(trace_[0].device),
+        lowered_(trace_.entries().size()) {}
+
+  Plan run() {
+    lower_roots();
+    if (plan_.needs.empty() && !is_too_long()) {
+      Program program = finish(std::move(draft_), plan_);
+      if (fits(program) || !need_half()) {
+        plan_.kernel = Kernel::get(device_, std::move(program));
+        return std::move(plan_);
+      }
+    } else if (plan_.needs.empty()) {
+      need_half();
+    }
+    const auto is_root = [&](int number) {
+      return std::ranges::count(request_.roots, number) != 0;
+    };
+    if (plan_.needs.empty() || std::ranges::any_of(plan_.needs, is_root)) return {.splits = true};
+    std::ranges::sort(plan_.needs);
+    return {.needs = std::move(plan_.needs)};
+  }
+
+ private:
+  /// What becomes of a reduction.
+  enum class Role : std::uint8_t { main_loop, nested, stored };
+  struct Lowered {
+    Address address;
+    int value;
+  };
+  /// A reduction's loop, which others over the same extents may join.
+  struct SharedLoop {
+    int loop;
+    const Value* operand;
+    bool is_open;
+  };
+
+  void lower_roots() {
+    const Value& first = trace_[request_.roots.front()];
+    if (first.node->kind == NodeKind::keyed) return lower_keyed();
+    const Layout layout =
+        request_.target != nullptr ? *request_.target : Layout::dense(first.shape);
+    const bool is_scan = first.node->kind == NodeKind::scan;
+    const std::uint32_t scanned = is_scan ? first.node->axes : 0;
+
+    Position position(first.shape.size());
+    Dims outer = axes_in(~scanned, layout.rank());
+    std::ranges::stable_sort(outer, std::greater{},
+                             [&](std::int64_t axis) { return std::abs(layout.strides[axis]); });
+    int loop = draft_.add_loop(OA_NONE, first.shape, outer, position);
+    if (is_scan) {
+      draft_.kind = OA_PROGRAM_SCAN;
+      loop = draft_.main_loop =
+          draft_.add_loop(loop, first.shape, axes_in(scanned, layout.rank()), position);
+    }
+    for (int output = 0; output < std::ssize(request_.roots); ++output) {
+      const Value& root = trace_[request_.roots[output]];
+      const Address address = locate(Layout::dense(root.shape), position);
+      const int value = lower_node(root, position, address);
+      lowered_[root.traced_as].push_back({address, value});
+      draft_.add(OA_OP_STORE, root.dtype, operands(value), loop,
+                 output_access(output, root.dtype, locate(layout, position)));
+    }
+  }
+
+  void lower_keyed() {
+    const Value& first = trace_[request_.roots.front()];
+    const Source& keys = first.node->sources[0];
+    draft_.kind = OA_PROGRAM_KEYED;
+    plan_.bins = first.shape[0];
+    Position item(1);
+    draft_.add_loop(OA_NONE, keys.layout.shape, {0}, item);
+    const int key = lower_source(keys, item);
+    for (int output = 0; output < std::ssize(request_.roots); ++output) {
+      const Value& root = trace_[request_.roots[output]];
+      const Source& rows = root.node->sources[1];
+      Position cell{item[0], {}};
+      const int loop = root.shape[1] == 1 ? 0 : draft_.add_loop(0, rows.layout.shape, {1}, cell);
+      const int value = lower_source(rows, cell);
+      draft_.add(OA_OP_KEYED, root.dtype, operands(key, value), loop,
+                 output_access(output, root.dtype, cell[1]), OA_COMBINE_SUM);
+    }
+  }
+
+  int output_access(int output, DType dtype, const Address& address) {
+    return draft_.add_access(draft_.add_slot({Binding::Role::output, output}, dtype), address);
+  }
+
+  int load(const Value& value, const Address& address, int offset = OA_NONE) {
+    const int slot = draft_.add_slot({Binding::Role::input, value.traced_as}, value.dtype);
+    return draft_.add(OA_OP_LOAD, value.dtype, operands(offset), draft_.loop_of(address),
+                      draft_.add_access(slot, address));
+  }
+
+  /// Asks for a value to be stored first. The draft will be dropped, so any instruction stands in.
+  int need(const Value& value) {
+    if (std::ranges::count(plan_.needs, value.traced_as) == 0)
+      plan_.needs.push_back(value.traced_as);
+    return draft_.add(OA_OP_SCALAR, value.dtype, no_operands);
+  }
+
+  int lower_source(const Source& source, const Position& outer) {
+    const Value& value = *source.value;
+    const Address address = locate(source.layout, outer);
+    if (!value.node) return load(value, address);
+    std::vector<Lowered>& earlier = lowered_[value.traced_as];
+    const auto same = std::ranges::find(earlier, address, &Lowered::address);
+    if (same != earlier.end()) return same->value;
+    if (value.node->sources.empty()) return lower_node(value, {}, address);
+    if (is_too_long()) return draft_.add(OA_OP_SCALAR, value.dtype, no_operands);
+
+    const std::optional<Position> position = unravel(address, value.shape, draft_.extents);
+    if (!position || should_store(value, address)) return need(value);
+    const int result = lower_node(value, *position, address);
+    earlier.push_back({address, result});
+    return result;
+  }
+
+  [[nodiscard]] bool should_store(const Value& value, const Address& address) const {
+    const NodeKind kind = value.node->kind;
+    if (kind == NodeKind::scan || kind == NodeKind::keyed) return true;
+    const std::int64_t positions = draft_.count(address);
+    // A bad index is an error even where the view leaves it out.
+    if (value.may_fail && positions < value.size) return true;
+    const std::int64_t iterations = draft_.loops[draft_.loop_of(address)].iterations;
+    const bool is_repeated = iterations > positions;
+    if (kind == NodeKind::reduce && is_repeated) return true;
+    if (trace_.of(value).is_inflated) return false;
+    const bool is_needed_again = value.was_inlined || !lowered_[value.traced_as].empty();
+    return is_needed_again ||
+           (is_repeated && positions > 1 && iterations >= min_iterations_to_store);
+  }
+
+  int lower_node(const Value& value, const Position& position, const Address& address) {
+    const Node& node = *value.node;
+    switch (node.kind) {
+      case NodeKind::constant:
+        return draft_.add(OA_OP_SCALAR, value.dtype, no_operands, 0,
+                          intern(plan_.scalars, value.traced_as));
+      case NodeKind::index:
+        return draft_.add(OA_OP_INDEX, int64, no_operands, draft_.loop_of(address),
+                          draft_.add_access(OA_NONE, address));
+      case NodeKind::gather: {
+        const Source& table = node.sources[0];
+        const int offset = lower_source(node.sources[1], position);
+        if (table.value->node) return need(*table.value);
+        return load(*table.value, locate(table.layout, position), offset);
+      }
+      case NodeKind::reduce:
+        return lower_reduction(value, position, draft_.loop_of(address));
+      case NodeKind::scan:
+        return draft_.add(OA_OP_SCAN, value.dtype,
+                          operands(lower_source(node.sources[0], position)), draft_.main_loop,
+                          OA_NONE, node.code);
+      default:
+        return lower_elementwise(value, position);
+    }
+  }
+
+  int lower_elementwise(const Value& value, const Position& position) {
+    const Node& node = *value.node;
+    std::array<int, 3> inputs = no_operands;
+    for (std::size_t n = 0; n < node.sources.size(); ++n) {
+      inputs.at(n) = lower_source(node.sources[n], position);
+    }
+    if (node.kind == NodeKind::check_index) {
+      const int slot = draft_.add_slot({Binding::Role::error_words, 0}, int64);
+      const int word = draft_.add_access(slot, {.offset = intern(plan_.checks, value.traced_as)});
+      return draft_.add(OA_OP_CHECK_INDEX, int64, inputs, 0, word);
+    }
+    if (node.code == OA_OP_CAST && node.sources[0].value->dtype == value.dtype) return inputs[0];
+    if (abi::is_operation(node.code) && node.code >= device_.declared().operation_count) {
+      throw DeviceError(fmt::format("{}: the plugin of {} is too old for this operation",
+                                    abi::operations.at(node.code).name, device_.info().id));
+    }
+    return draft_.add(node.code, value.dtype, inputs);
+  }
+
+  int lower_reduction(const Value& value, Position position, int parent) {
+    const Node& node = *value.node;
+    const Source& source = node.sources[0];
+    const Dims reduced = axes_in(node.axes, source.layout.rank());
+
+    // Joining a loop must not make it wait for its own result.
+    const auto joins = [&](const SharedLoop& shared) {
+      Position inside = position;
+      return !shared.is_open && draft_.loops[shared.loop].parent == parent &&
+             (!trace_.of(*source.value).has_reduction || shared.operand == source.value.get()) &&
+             draft_.enter_loop(shared.loop, source.layout.shape, reduced, inside);
+    };
+    const auto number = std::ranges::find_if(shared_, joins) - shared_.begin();
+    if (number == std::ssize(shared_)) {
+      const Role role = choose_role(value, parent);
+      if (role == Role::stored) return need(value);
+      shared_.push_back({draft_.add_loop(parent, source.layout.shape, reduced, position),
+                         source.value.get(), false});
+      if (role == Role::main_loop) {
+        draft_.kind = OA_PROGRAM_REDUCE;
+        draft_.main_loop = shared_.back().loop;
+      }
+    }
+    const int loop = shared_[number].loop;
+    draft_.enter_loop(loop, source.layout.shape, reduced, position);
+    shared_[number].is_open = true;
+    const int operand = lower_source(source, position);
+    shared_[number].is_open = false;
+    const int result =
+        draft_.add(OA_OP_REDUCE, source.value->dtype, operands(operand), loop, OA_NONE, node.code);
+    return abi::has_position(node.code) ? draft_.add(OA_OP_POSITION, int64, operands(result))
+                                        : result;
+  }
+
+  [[nodiscard]] Role choose_role(const Value& value, int parent) const {
+    const Source& source = value.node->sources[0];
+    const Dims& shape = source.layout.shape;
+    const std::int64_t extent = source.layout.size() / value.size;
+    const bool has_one_axis =
+        std::ranges::count_if(axes_in(value.node->axes, rank_of(shape)),
+                              [&](auto axis) { return shape[axis] > 1; }) <= 1;
+    const Draft::Loop& outer = draft_.loops[parent];
+    const bool can_nest =
+        has_one_axis && std::cmp_less(outer.depth, device_.declared().max_loop_depth);
+    if (can_nest && extent <= short_extent) return Role::nested;
+    if (parent == 0 && draft_.kind == OA_PROGRAM_MAP) return Role::main_loop;
+    // Over pairs, each input is used many times, so a loop in sequence is not bound by memory.
+    const bool is_over_pairs = source.layout.size() / 2 >= trace_.of(value).input_size;
+    const bool is_affordable = extent <= medium_extent || outer.iterations >= enough_parallelism ||
+                               trace_.of(value).is_inflated;
+    return can_nest && is_over_pairs && is_affordable ? Role::nested : Role::stored;
+  }
+
+  [[nodiscard]] bool is_too_long() const {
+    return draft_.steps.size() > max_steps || draft_.extents.size() > OA_MAX_AXES;
+  }
+
+  [[nodiscard]] bool fits(const Program& program) const {
+    const std::size_t arguments = program.slots.size() + program.extents.size() +
+                                  program.access_slots.size() + program.scalar_count +
+                                  std::ranges::count(program.strides, OA_DYNAMIC);
+    return 8 * arguments <= device_.declared().max_argument_bytes;
+  }
+
+  /// Splits a program that is too large, near its middle. Returns false if it has no parts.
+  bool need_half() {
+    if (request_.roots.size() > 1) return true;
+    const int half = trace_.entries()[request_.roots.front()].nodes / 2;
+    const Trace::Entry* best = nullptr;
+    const auto cost = [&](const Trace::Entry& entry) {
+      return std::pair(entry.is_inflated, std::abs(entry.nodes - half));
+    };
+    for (const Trace::Entry& entry : trace_.entries().first(request_.roots.front())) {
+      const std::optional<Node>& node = (*entry.value)->node;
+      if (node && !node->sources.empty() && (best == nullptr || cost(entry) < cost(*best))) {
+        best = &entry;
+      }
+    }
+    if (best != nullptr) plan_.needs.push_back((*best->value)->traced_as);
+    return best != nullptr;
+  }
+
+  const Request& request_;
+  const Trace& trace_;
+  DeviceState& device_;
+  Plan plan_;
+  Draft draft_;
+  std::vector<std::vector<Lowered>> lowered_;  // by number in the trace
+  std::vector<SharedLoop> shared_;
+};
+
+}  // namespace
+
+Plan lower(const Request& request) { return Lowering(request).run(); }
+
+}  // namespace omniarray::detail

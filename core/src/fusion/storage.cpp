@@ -1,0 +1,80 @@
+#include "fusion/storage.hpp"
+
+#include <algorithm>
+
+#include "fusion/evaluate.hpp"
+#include "runtime/mutex.hpp"
+
+namespace omniarray::detail {
+namespace {
+
+/// A launch costs about as much as copying this many bytes.
+constexpr double launch_bytes = 64 << 10;
+
+/// Whether reading `read` while writing `written`, element by element, could see a new value.
+bool conflicts(const Layout& read, const Layout& written) {
+  if (read == written.broadcast(written.shape)) return false;  // which zeroes strides of extent 1
+  const auto [read_low, read_high] = read.bounds();
+  const auto [written_low, written_high] = written.bounds();
+  return read_low <= written_high && written_low <= read_high;
+}
+
+/// Whether `update` can be computed straight into `target`.
+bool can_write_directly(const Value& update, const Source& target) {
+  const std::scoped_lock lock(mutex(Lock::graph));
+  return update.node && std::ranges::none_of(update.node->sources, [&](const Source& source) {
+           return source.value == target.value && conflicts(source.layout, target.layout);
+         });
+}
+
+}  // namespace
+
+void Storage::rebind(ValuePtr value) {
+  ++value->storages;
+  if (value_) --value_->storages;
+  value_ = std::move(value);
+}
+
+void Storage::make_private(const Value& update) {
+  evaluate({&value_, 1});
+  std::vector<ValuePtr> readers;
+  std::unique_lock lock(mutex(Lock::graph));
+  double cost = 0;
+  for (const std::weak_ptr<Value>& entry : value_->readers) {
+    ValuePtr reader = entry.lock();
+    if (!reader || !reader->node || reader.get() == &update) continue;
+    if (!readers.empty() && readers.back() == reader) continue;
+    cost += launch_bytes + static_cast<double>(reader->bytes());
+    readers.push_back(std::move(reader));
+  }
+  // The cheaper of two ways: run the readers now, or leave them the old contents and write to a
+  // copy.
+  if (value_->storages == 1 && cost < launch_bytes + static_cast<double>(value_->bytes())) {
+    lock.unlock();
+    evaluate(readers);
+    lock.lock();
+    if (value_->launches_reading == 0) {
+      value_->readers.clear();
+      value_->index_bound = 0;
+      return;
+    }
+  }
+  lock.unlock();
+  const ValuePtr copy = record_copy(whole(value_), value_->dtype);
+  evaluate({&copy, 1});
+  rebind(copy);
+}
+
+void Storage::write(const Layout& layout, ValuePtr update) {
+  if (is_covered_by(layout)) return rebind(std::move(update));
+  if (layout.size() == 0) return;
+  make_private(*update);
+  const Source target{value_, layout};
+  if (!can_write_directly(*update, target)) {
+    evaluate({&update, 1});
+    update = record_copy(whole(update), update->dtype);
+  }
+  evaluate_into(update, target);
+}
+
+}  // namespace omniarray::detail

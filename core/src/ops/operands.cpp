@@ -1,0 +1,90 @@
+#include "ops/operands.hpp"
+
+namespace omniarray::detail {
+
+DeviceState& common_device(std::string_view operation, Operands operands) {
+  DeviceState* device = nullptr;
+  for (const Operand& operand : operands) {
+    if (operand.array() == nullptr) continue;
+    DeviceState& own = operand.array()->view().device;
+    if (device != nullptr) check_same_device(operation, *device, own);
+    device = &own;
+  }
+  if (device == nullptr) fail<TypeError>(operation, "at least one operand must be an array");
+  return *device;
+}
+
+DType common_type(DeviceState& device, Operands operands) {
+  DType arrays = bool_;
+  bool has_integer = false;
+  bool has_real = false;
+  for (const Operand& operand : operands) {
+    if (operand.array() != nullptr) {
+      arrays = result_type(arrays, operand.array()->dtype());
+    } else {
+      has_integer = has_integer || is_integer(widest_type(operand.scalar()));
+      has_real = has_real || is_floating(widest_type(operand.scalar()));
+    }
+  }
+  if (arrays == float64 || (has_real && !is_floating(arrays))) return Device(device).default_real();
+  return has_integer && arrays == bool_ ? int64 : arrays;
+}
+
+DType real_type(DeviceState& device, DType dtype) {
+  return result_type(dtype, float32) == float32 ? float32 : Device(device).default_real();
+}
+
+ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar& scalar,
+                  DType dtype, const Dims& shape) {
+  if (!fits(scalar, dtype)) {
+    fail<ValueError>(operation, "{} does not fit in {}", to_string(scalar), name(dtype));
+  }
+  return record(device, dtype, shape,
+                {.kind = NodeKind::constant, .scalar = to_bits(scalar, dtype)});
+}
+
+Source converted(std::string_view operation, DeviceState& device, const Operand& operand,
+                 DType dtype) {
+  check_type(operation, device, dtype);
+  if (operand.array() == nullptr) return {constant(operation, device, operand.scalar(), dtype), {}};
+  const View& view = operand.array()->view();
+  if (view.dtype == dtype) return view.source();
+  // The cast comes before any broadcast that the view has, so that it stays as small as its input.
+  Source distinct = view.source();
+  for (int axis = 0; axis < view.layout.rank(); ++axis) {
+    std::int64_t& extent = distinct.layout.shape[axis];
+    if (view.layout.strides[axis] == 0 && extent > 1) extent = 1;
+  }
+  Source cast = whole(record_copy(distinct, dtype));
+  return {std::move(cast.value), cast.layout.broadcast(view.layout.shape)};
+}
+
+Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operands operands) {
+  DeviceState& device = common_device(operation, operands);
+  if (!abi::accepts(opcode, static_cast<int>(dtype))) {
+    fail<TypeError>(operation, "it is not defined for {}", name(dtype));
+  }
+  Dims shape;
+  for (const Operand& operand : operands) {
+    if (operand.array() == nullptr) continue;
+    const Dims& own = operand.array()->view().layout.shape;
+    std::optional<Dims> both = broadcast_shapes(shape, own);
+    if (!both) {
+      fail<ShapeError>(operation, "shapes {} and {} do not broadcast together", to_string(shape),
+                       to_string(own));
+    }
+    shape = std::move(*both);
+  }
+  check_shape(operation, shape);
+
+  const oa_type_rule rule = abi::operations.at(opcode).rule;
+  Node node{.kind = NodeKind::elementwise, .code = static_cast<std::uint16_t>(opcode)};
+  for (const Operand& operand : operands) {
+    const bool is_condition = rule == OA_SELECT && node.sources.empty();
+    Source source = converted(operation, device, operand, is_condition ? bool_ : dtype);
+    node.sources.push_back({std::move(source.value), source.layout.broadcast(shape)});
+  }
+  return make_array(record(device, rule == OA_COMPARE ? bool_ : dtype, shape, std::move(node)));
+}
+
+}  // namespace omniarray::detail

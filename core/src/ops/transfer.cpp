@@ -1,0 +1,149 @@
+// Moving elements between the host and devices.
+#include <omniarray/creation.hpp>
+#include <omniarray/elementwise.hpp>
+#include <utility>
+
+#include "fusion/evaluate.hpp"
+#include "ops/view.hpp"
+
+namespace omniarray {
+
+using namespace detail;
+
+namespace {
+
+/// Between two devices that are not the host, data passes through this much host memory at a time.
+constexpr std::uint64_t staging_bytes = 64 << 20;
+
+/// Up to this many elements, a cast while reading costs less on the host than as a kernel.
+constexpr std::size_t max_host_cast = 4096;
+
+/// The elements of a view, computed and next to one another in row-major order.
+struct Packed {
+  explicit Packed(const View& view) : value(view.storage->value()) {
+    if (view.storage->is_covered_by(view.layout) ||
+        (view.layout.is_contiguous() && is_filled(*value))) {
+      offset = view.layout.offset * item_size(view.dtype);
+    } else {
+      value = record_copy(view.source(), view.dtype);
+    }
+    bytes = view.layout.size() * item_size(view.dtype);
+    evaluate_for_reading(value);
+  }
+
+  ValuePtr value;
+  std::uint64_t offset = 0;
+  std::uint64_t bytes;
+};
+
+std::byte* host_address(const Value& value) {
+  return reinterpret_cast<std::byte*>(value.buffer.get());
+}
+
+void check_bytes(std::string_view operation, std::size_t given, const Dims& shape, DType dtype) {
+  const std::int64_t needed = product(shape) * item_size(dtype);
+  if (std::cmp_equal(given, needed)) return;
+  fail<ShapeError>(operation, "shape {} of {} takes {} bytes, not {}", to_string(shape),
+                   name(dtype), needed, given);
+}
+
+}  // namespace
+
+Array from_bytes(std::span<const std::byte> bytes, const Shape& shape, DType dtype,
+                 std::optional<Device> device) {
+  DeviceState& state = device_or_default(device);
+  const Dims dims = checked_dims("asarray", shape);
+  check_type("asarray", state, dtype);
+  check_bytes("asarray", bytes.size(), dims, dtype);
+  // Kernels rely on a bool being 0 or 1.
+  std::vector<std::byte> truths;
+  if (dtype == bool_) {
+    truths.resize(bytes.size());
+    std::ranges::transform(bytes, truths.begin(),
+                           [](std::byte b) { return std::min(b, std::byte{1}); });
+    bytes = truths;
+  }
+  ValuePtr value = allocate(state, dtype, dims);
+  state.upload(value->buffer.get(), 0, bytes.data(), bytes.size());
+  return make_array(std::move(value));
+}
+
+void Array::read(std::span<std::byte> target) const {
+  check_bytes("read", target.size(), view().layout.shape, dtype());
+  const Packed packed(view());
+  view().device.download(target.data(), packed.value->buffer.get(), packed.offset, packed.bytes);
+}
+
+void Array::read_as(DType type, void* target) const {
+  const auto count = static_cast<std::size_t>(size());
+  const std::span bytes(static_cast<std::byte*>(target), count * item_size(type));
+  if (type == dtype()) return read(bytes);
+  if (device().supports(type) && count > max_host_cast) return astype(*this, type).read(bytes);
+  std::vector<std::byte> own(count * item_size(dtype()));
+  read(own);
+  cast_on_host(own.data(), dtype(), target, type, count);
+}
+
+void Array::read_item(DType type, void* target) const {
+  if (size() != 1) {
+    fail<ShapeError>("item", "shape {} has {} elements, not 1", to_string(view().layout.shape),
+                     size());
+  }
+  read_as(type, target);
+}
+
+Array Array::to(Device device) const {
+  DeviceState& from = view().device;
+  DeviceState& to = device.state();
+  if (&from == &to) return *this;
+  check_type("to", to, dtype());
+  const Packed packed(view());
+  ValuePtr value = allocate(to, dtype(), view().layout.shape);
+  if (packed.bytes == 0) return make_array(std::move(value));
+  oa_buffer* source = packed.value->buffer.get();
+  if (from.is_host()) {
+    to.upload(value->buffer.get(), 0, host_address(*packed.value) + packed.offset, packed.bytes);
+  } else if (to.is_host()) {
+    from.download(host_address(*value), source, packed.offset, packed.bytes);
+  } else {
+    std::vector<std::byte> staging(std::min(packed.bytes, staging_bytes));
+    for (std::uint64_t done = 0; done < packed.bytes; done += staging_bytes) {
+      const std::uint64_t bytes = std::min(packed.bytes - done, staging_bytes);
+      from.download(staging.data(), source, packed.offset + done, bytes);
+      to.upload(value->buffer.get(), done, staging.data(), bytes);
+    }
+  }
+  return make_array(std::move(value));
+}
+
+void Array::wait() const {
+  evaluate_for_reading(view().storage->value());
+  view().device.synchronize();
+}
+
+oa_array_descriptor Array::descriptor() const {
+  wait();
+  const View& self = view();
+  const Value& value = *self.storage->value();
+  const int item = item_size(self.dtype);
+  oa_array_descriptor result{
+      .size = size(),
+      .dtype = static_cast<std::uint32_t>(self.dtype),
+      .item_size = static_cast<std::uint32_t>(item),
+      .rank = static_cast<std::uint32_t>(ndim()),
+      .contiguity =
+          (self.layout.is_contiguous() ? unsigned{OA_C_CONTIGUOUS} : 0) |
+          (self.layout.reversed_axes().is_contiguous() ? unsigned{OA_FORTRAN_CONTIGUOUS} : 0)};
+  if (size() != 0) {
+    result.buffer = value.buffer.get();
+    result.byte_offset = self.layout.offset * item;
+    if (self.device.is_host()) result.address = host_address(value) + result.byte_offset;
+  }
+  for (int axis = 0; axis < ndim(); ++axis) {
+    result.shape[axis] = self.layout.shape[axis];
+    result.byte_strides[axis] = self.layout.strides[axis] * item;
+  }
+  return result;
+}
+
+}  // namespace omniarray

@@ -1,0 +1,83 @@
+#include "ops/view.hpp"
+
+namespace omniarray::detail {
+
+Array make_array(Source source) {
+  Value& value = *source.value;
+  return Array(
+      std::make_shared<const View>(View{std::make_shared<Storage>(std::move(source.value)),
+                                        std::move(source.layout), value.device, value.dtype}));
+}
+
+Array make_array(ValuePtr value) { return make_array(whole(std::move(value))); }
+
+Array make_view(const View& base, Layout layout, bool is_read_only) {
+  return Array(std::make_shared<const View>(View{base.storage, std::move(layout), base.device,
+                                                 base.dtype, base.is_read_only || is_read_only}));
+}
+
+void check_shape(std::string_view operation, const Dims& shape) {
+  if (rank_of(shape) > OA_MAX_RANK) {
+    fail<ShapeError>(operation, "{} axes are more than the limit of {}", shape.size(), OA_MAX_RANK);
+  }
+  // Any view may later be cast to the widest type and stored. Zeros do not excuse the other
+  // extents.
+  std::int64_t bytes = 8;
+  for (const std::int64_t extent : shape) {
+    if (extent < 0) fail<ShapeError>(operation, "shape {} has a negative extent", to_string(shape));
+    if (__builtin_mul_overflow(bytes, std::max<std::int64_t>(extent, 1), &bytes)) {
+      fail<ShapeError>(operation, "shape {} has too many elements", to_string(shape));
+    }
+  }
+}
+
+Dims checked_dims(std::string_view operation, const Shape& shape) {
+  Dims dims(shape.begin(), shape.end());
+  check_shape(operation, dims);
+  return dims;
+}
+
+void check_type(std::string_view operation, DeviceState& device, DType dtype) {
+  if (static_cast<int>(dtype) >= OA_DTYPE_COUNT) {
+    fail<TypeError>(operation, "{} is not an element type", static_cast<int>(dtype));
+  }
+  if (!Device(device).supports(dtype)) {
+    fail<TypeError>(operation, "{} does not have {}", device.info().id, name(dtype));
+  }
+}
+
+void check_same_device(std::string_view operation, const DeviceState& a, const DeviceState& b) {
+  if (&a == &b) return;
+  fail<DeviceError>(operation, "the arrays are on different devices, {} and {}; move one with to()",
+                    a.info().id, b.info().id);
+}
+
+void check_writable(std::string_view operation, const View& view) {
+  if (view.is_read_only)
+    fail<ValueError>(operation, "a broadcast view is read-only; write to a copy()");
+}
+
+void check_broadcast(std::string_view operation, const Dims& from, const Dims& to) {
+  if (broadcast_shapes(from, to) == to) return;
+  fail<ShapeError>(operation, "shape {} does not broadcast to {}", to_string(from), to_string(to));
+}
+
+int checked_axis(std::string_view operation, int axis, int rank) {
+  if (axis < -rank || axis >= rank) {
+    fail<AxisError>(operation, "axis {} is out of range for {} axes", axis, rank);
+  }
+  return axis < 0 ? axis + rank : axis;
+}
+
+std::uint32_t checked_axes(std::string_view operation, const Axes& axes, int rank) {
+  if (!axes.list) return static_cast<std::uint32_t>((std::uint64_t{1} << rank) - 1);
+  std::uint32_t mask = 0;
+  for (const int axis : *axes.list) {
+    const std::uint32_t bit = 1U << checked_axis(operation, axis, rank);
+    if ((mask & bit) != 0) fail<AxisError>(operation, "axis {} is given twice", axis);
+    mask |= bit;
+  }
+  return mask;
+}
+
+}  // namespace omniarray::detail

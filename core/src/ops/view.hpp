@@ -1,0 +1,59 @@
+// What an Array points to, and the checks that every operation starts with.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <omniarray/array.hpp>
+#include <omniarray/axes.hpp>
+#include <omniarray/errors.hpp>
+
+#include "array/types.hpp"
+#include "fusion/storage.hpp"
+
+namespace omniarray::detail {
+
+struct View {
+  [[nodiscard]] Source source() const { return {storage->value(), layout}; }
+
+  std::shared_ptr<Storage> storage;
+  Layout layout;
+  DeviceState& device;
+  DType dtype;
+  bool is_read_only = false;
+};
+
+/// Throws an E whose message is "operation: ...".
+template <class E, class... Arguments>
+[[noreturn]] void fail(std::string_view operation, fmt::format_string<Arguments...> format,
+                       Arguments&&... arguments) {
+  throw E(
+      fmt::format("{}: {}", operation, fmt::format(format, std::forward<Arguments>(arguments)...)));
+}
+
+/// A new array that holds `source`.
+Array make_array(Source source);
+/// A new array that holds all of `value`, in its shape.
+Array make_array(ValuePtr value);
+/// Another view of the storage of `base`.
+Array make_view(const View& base, Layout layout, bool is_read_only = false);
+
+inline DeviceState& device_or_default(const std::optional<Device>& device) {
+  return (device ? *device : default_device()).state();
+}
+
+/// Checks that an array of this shape can exist.
+void check_shape(std::string_view operation, const Dims& shape);
+Dims checked_dims(std::string_view operation, const Shape& shape);
+/// Checks that the device has the type.
+void check_type(std::string_view operation, DeviceState& device, DType dtype);
+void check_same_device(std::string_view operation, const DeviceState& a, const DeviceState& b);
+void check_writable(std::string_view operation, const View& view);
+/// Checks that `from` broadcasts to exactly `to`.
+void check_broadcast(std::string_view operation, const Dims& from, const Dims& to);
+
+/// An axis in [0, rank).
+int checked_axis(std::string_view operation, int axis, int rank);
+/// The chosen axes as bits.
+std::uint32_t checked_axes(std::string_view operation, const Axes& axes, int rank);
+
+}  // namespace omniarray::detail

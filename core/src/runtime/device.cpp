@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <omniarray/device.hpp>
+#include <utility>
+
+#include "runtime/loader.hpp"
+#include "runtime/selection.hpp"
+#include "runtime/settings.hpp"
+
+namespace omniarray {
+namespace {
+
+std::atomic<detail::DeviceState*> process_default = nullptr;
+thread_local detail::DeviceState* thread_default = nullptr;
+
+}  // namespace
+
+Device::Device(std::string_view spec) : state_(&detail::select_device(spec)) {}
+
+const DeviceInfo& Device::info() const { return state_->info(); }
+
+bool Device::supports(DType dtype) const {
+  return (state_->declared().dtypes >> static_cast<unsigned>(dtype) & 1U) != 0;
+}
+
+MemoryUse Device::memory() const { return state_->pool().use(); }
+
+void Device::trim_memory() const { state_->pool().trim(); }
+
+void Device::synchronize() const { state_->synchronize(); }
+
+std::vector<BackendInfo> backends() {
+  std::vector<BackendInfo> found;
+  for (detail::Plugin* plugin : detail::find_plugins()) {
+    BackendInfo info{.name = plugin->name(), .path = plugin->path()};
+    for (detail::DeviceState& device : plugin->devices()) info.devices.emplace_back(device);
+    info.cause = plugin->cause();
+    info.cure = plugin->cure();
+    found.push_back(std::move(info));
+  }
+  return found;
+}
+
+std::vector<Device> devices() {
+  std::vector<Device> all;
+  for (const BackendInfo& backend : backends()) {
+    all.insert(all.end(), backend.devices.begin(), backend.devices.end());
+  }
+  std::ranges::stable_sort(all, std::greater{}, [](Device one) { return one.info().priority; });
+  return all;
+}
+
+Device default_device() {
+  if (thread_default != nullptr) return Device(*thread_default);
+  if (process_default == nullptr) {
+    const std::string spec = detail::setting("BACKEND");
+    const bool is_blank = spec.find_first_not_of(" \t") == std::string::npos;
+    detail::DeviceState* unset = nullptr;
+    process_default.compare_exchange_strong(
+        unset, is_blank ? &detail::select_best_device() : &detail::select_device(spec));
+  }
+  return Device(*process_default);
+}
+
+void set_default_device(Device device) { process_default = &device.state(); }
+
+DeviceScope::DeviceScope(Device device)
+    : previous_(std::exchange(thread_default, &device.state())) {}
+
+DeviceScope::~DeviceScope() { thread_default = previous_; }
+
+void synchronize() {
+  for (detail::Plugin* plugin : detail::known_plugins()) {
+    if (!plugin->has_started()) continue;
+    for (detail::DeviceState& device : plugin->devices()) device.synchronize();
+  }
+}
+
+}  // namespace omniarray

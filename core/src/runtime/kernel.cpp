@@ -1,0 +1,95 @@
+#include "runtime/kernel.hpp"
+
+#include <type_traits>
+
+#include "runtime/device_state.hpp"
+#include "runtime/lifetime.hpp"
+#include "runtime/lru_cache.hpp"
+#include "runtime/mutex.hpp"
+#include "runtime/profiler.hpp"
+
+namespace omniarray::detail {
+namespace {
+
+template <class T>
+void append(std::string& key, const std::vector<T>& table) {
+  static_assert(std::has_unique_object_representations_v<T>);
+  const std::size_t count = table.size();
+  key.append(reinterpret_cast<const char*>(&count), sizeof count);
+  key.append(reinterpret_cast<const char*>(table.data()), count * sizeof(T));
+}
+
+std::string key_of(const DeviceState& device, const Program& program) {
+  std::string key;
+  append(key, std::vector<std::intptr_t>{reinterpret_cast<std::intptr_t>(&device), program.kind,
+                                         program.main_loop});
+  append(key, program.instructions);
+  append(key, program.loops);
+  append(key, program.slots);
+  append(key, program.access_slots);
+  append(key, program.extents);
+  append(key, program.strides);
+  return key;
+}
+
+oa_program view_of(const Program& program) {
+  const auto count = [](const auto& table) { return static_cast<std::uint32_t>(table.size()); };
+  return {.struct_size = sizeof(oa_program),
+          .kind = program.kind,
+          .main_loop = program.main_loop,
+          .instruction_count = count(program.instructions),
+          .loop_count = count(program.loops),
+          .axis_count = count(program.extents),
+          .access_count = count(program.access_slots),
+          .slot_count = count(program.slots),
+          .scalar_count = program.scalar_count,
+          .name = program.name.c_str(),
+          .instructions = program.instructions.data(),
+          .loops = program.loops.data(),
+          .slots = program.slots.data(),
+          .access_slots = program.access_slots.data(),
+          .extents = program.extents.data(),
+          .strides = program.strides.data()};
+}
+
+std::atomic<std::uint64_t> kernels_made = 0;
+
+}  // namespace
+
+std::shared_ptr<Kernel> Kernel::get(DeviceState& device, Program program) {
+  const std::string key = key_of(device, program);
+  const std::scoped_lock lock(mutex(Lock::kernels));
+  auto& cache = immortal<LruCache<Kernel, 4096>>();
+  std::shared_ptr<Kernel> kernel = cache.find(key);
+  if (!kernel) {
+    kernel = std::make_shared<Kernel>(device, std::move(program));
+    cache.insert(key, kernel);
+  }
+  return kernel;
+}
+
+Kernel::Kernel(DeviceState& device, Program program)
+    : device_(device), program_(std::move(program)), number_(++kernels_made) {}
+
+Kernel::~Kernel() {
+  if (handle_ != nullptr) device_.release(handle_);
+}
+
+oa_kernel* Kernel::compiled() {
+  oa_kernel* known = handle_;
+  if (known != nullptr) return known;
+  // Threads that race here each compile, and one wins, so that none waits behind a lock.
+  oa_kernel* fresh = device_.compile(view_of(program_));
+  if (handle_.compare_exchange_strong(known, fresh)) return fresh;
+  device_.release(fresh);
+  return known;
+}
+
+void Kernel::launch(const oa_launch& launch, std::uint64_t output_bytes) {
+  oa_kernel* kernel = compiled();
+  profiler::Span span(device_);
+  device_.launch(kernel, launch);
+  span.finish_kernel(program_.name, number_, device_, output_bytes);
+}
+
+}  // namespace omniarray::detail
