@@ -103,6 +103,12 @@ TEST_P(ScatterAdd, ValuesBroadcast) {
       holds(scatter_add(zeros({3, 2}, int32), keys, asarray({1, 10})), {1, 10, 0, 0, 3, 30}));
 }
 
+TEST_P(ScatterAdd, OfAnotherSumWithTheSameKeys) {
+  const Array x = asarray({1, 10});
+  const Array keys = asarray({1, 1});
+  EXPECT_TRUE(holds(scatter_add(x, keys, scatter_add(x, keys, x)), {1, 32}));
+}
+
 TEST_P(ScatterAdd, ANaNStaysInItsBin) {
   const Array sums =
       scatter_add(zeros({4}), asarray({0, 1, 2, 0}), asarray({1.0, not_a_number, infinity, 2.0}));

@@ -98,15 +98,4 @@ void Batch::check() {
   entries_.clear();
 }
 
-AssertionResult throws(const std::type_info& type, const std::function<void()>& action,
-                       const std::vector<std::string>& parts) {
-  try {
-    action();
-  } catch (const std::exception& error) {
-    if (typeid(error) == type) return mentions(error.what(), parts);
-    return AssertionFailure() << "threw " << typeid(error).name() << ": " << error.what();
-  }
-  return AssertionFailure() << "threw nothing";
-}
-
 }  // namespace omniarray::test

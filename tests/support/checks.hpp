@@ -6,7 +6,6 @@
 #include <functional>
 #include <omniarray/errors.hpp>
 #include <string>
-#include <typeinfo>
 
 #include "support/model.hpp"
 
@@ -54,13 +53,23 @@ class Batch {
   std::vector<Entry> entries_;
 };
 
-/// Whether `action` throws exactly this type, with a message that contains each of `parts`.
-testing::AssertionResult throws(const std::type_info& type, const std::function<void()>& action,
-                                const std::vector<std::string>& parts);
+/// Whether `action` throws a Type, with a message that contains each of `parts`.
+template <class Type>
+testing::AssertionResult throws(const std::function<void()>& action,
+                                const std::vector<std::string>& parts) {
+  try {
+    action();
+  } catch (const Type& error) {
+    return mentions(error.what(), parts);
+  } catch (const std::exception& error) {
+    return testing::AssertionFailure() << "threw another type: " << error.what();
+  }
+  return testing::AssertionFailure() << "threw nothing";
+}
 
 }  // namespace omniarray::test
 
 /// OA_EXPECT_ERROR(a + b, oa::ShapeError, "add", "(3, 4)"). Parenthesise an expression that has a
 /// comma between braces.
 #define OA_EXPECT_ERROR(expression, Type, ...) \
-  EXPECT_TRUE(::omniarray::test::throws(typeid(Type), [&] { (void)(expression); }, {__VA_ARGS__}))
+  EXPECT_TRUE(::omniarray::test::throws<Type>([&] { (void)(expression); }, {__VA_ARGS__}))

@@ -71,6 +71,8 @@ Division divide_floored(Real a, Real b, DType dtype) {
 }
 
 Real power(Real a, Real b, DType dtype) {
+  // The result is exact in any type, and glibc's powl(-inf, -2^63) is wrong.
+  if (std::isinf(a)) return std::pow(static_cast<double>(a), static_cast<double>(b));
   if (is_real(dtype)) return std::pow(a, b);
   if (b < 0 && std::fabs(a) != 1) return 0;
   std::uint64_t result = 1;

@@ -1,5 +1,8 @@
 // Seeded random programs, run by the lazy library and by the eager model side by side.
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
 
 #include "conformance/programs/terms.hpp"
 #include "support/backends.hpp"
@@ -16,7 +19,10 @@ struct Compound {
 
 class Program {
  public:
-  Program(const Recipe& recipe, std::uint64_t seed) : recipe_(recipe), terms_(recipe, seed) {}
+  Program(const Recipe& recipe, std::uint64_t seed)
+      : recipe_(recipe),
+        terms_(recipe, seed),
+        text_(fmt::format("OMNIARRAY_TEST_SEED={} OMNIARRAY_TEST_PROGRAMS=1\n", seed)) {}
 
   // Throws at the first difference.
   void run() {
@@ -30,17 +36,18 @@ class Program {
     }
   }
 
-  // As C++ that can be pasted into a test.
+  // The settings that repeat it, and what has run so far, as C++ that can be pasted into a test.
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   // Few variables make it likely that statements meet in one storage.
-  static constexpr std::size_t most_variables = 7;
+  static constexpr std::size_t most_variables = 6;
 
   int any_variable() { return terms_.below(std::ssize(terms_.variables)); }
   void log(const std::string& line) { text_ += "  " + line + "\n"; }
 
   void statement() {
+    while (terms_.variables.size() > most_variables) drop(any_variable());
     const int choice = terms_.below(recipe_.reads ? 24 : 20);
     if (choice < 5) return define(terms_.expression());
     if (choice < 7) return define(terms_.viewed(terms_.variable()));
@@ -62,7 +69,6 @@ class Program {
     log(fmt::format("Array {} = {};  // {}", variable, term.text,
                     describe(term.dtype(), term.shape())));
     term.text = variable;
-    if (terms_.variables.size() == most_variables) drop(any_variable());
     terms_.variables.push_back(std::move(term));
   }
 
@@ -152,6 +158,40 @@ class Program {
   int defined_ = 0;
 };
 
+// While it lives, a crash prints the text before it goes on to the earlier handler.
+class CrashNote {
+ public:
+  explicit CrashNote(const std::string& text) {
+    text_ = &text;
+    // The crash may be an overflow of the usual stack.
+    static std::array<char, 1 << 17> spare;
+    const stack_t stack = {.ss_sp = spare.data(), .ss_size = spare.size()};
+    sigaltstack(&stack, nullptr);
+    struct sigaction action {};
+    action.sa_flags = SA_ONSTACK;
+    action.sa_handler = print;
+    for (const int number : signals) sigaction(number, &action, &earlier_[number]);
+  }
+  ~CrashNote() { restore(); }
+  CrashNote(const CrashNote&) = delete;
+  CrashNote& operator=(const CrashNote&) = delete;
+
+ private:
+  static void restore() {
+    for (const int number : signals) sigaction(number, &earlier_[number], nullptr);
+  }
+
+  // On return the fault happens again.
+  static void print(int) {
+    [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, text_->data(), text_->size());
+    restore();
+  }
+
+  static constexpr std::array signals = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
+  static inline struct sigaction earlier_[NSIG];
+  static inline const std::string* text_ = nullptr;
+};
+
 class RandomPrograms : public BackendTest {
  protected:
   // `cost` divides the number of programs, for a recipe that is that much slower than the others.
@@ -164,12 +204,12 @@ class RandomPrograms : public BackendTest {
     int failures = 0;
     for (std::int64_t seed = first; seed < first + count && failures < 3; ++seed) {
       Program program(recipe, seed);
+      const CrashNote note(program.text());
       try {
         program.run();
       } catch (const std::exception& error) {
         ++failures;
-        ADD_FAILURE() << "OMNIARRAY_TEST_SEED=" << seed << " OMNIARRAY_TEST_PROGRAMS=1\n"
-                      << program.text() << error.what();
+        ADD_FAILURE() << program.text() << error.what();
       }
     }
   }
