@@ -54,5 +54,5 @@ def _timing(device: str, entry: dict[str, Any]) -> Timing:
     row = Row(name, tuple(map(int, sizes.split("x"))))
     if entry.get("error_occurred"):
         return Timing(device, row, problem=entry["error_message"])
-    seconds = entry["real_time"] / 1000
+    seconds = entry["real_time"] * {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1}[entry["time_unit"]]
     return Timing(device, row, seconds, bytes_moved=entry["bytes_per_second"] * seconds)

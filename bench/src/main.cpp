@@ -70,7 +70,7 @@ int run() {
       benchmark::RegisterBenchmark(
           name.c_str(), [&runner, row](benchmark::State& state) { runner.measure(state, row); })
           ->UseRealTime()
-          ->Unit(benchmark::kMillisecond);
+          ->Unit(benchmark::kMicrosecond);
     }
   }
   const bool matched = benchmark::RunSpecifiedBenchmarks() > 0;

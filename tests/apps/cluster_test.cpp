@@ -204,8 +204,17 @@ TEST_P(LargeKMeans, OneSeedGivesTheSameBitsWithManyClusters) {
 
 TEST_P(KMeans, RestartsKeepTheBest) {
   const Array points = random_points(1001);
-  EXPECT_LT(kmeans(points, 5, {.restarts = 8, .max_iterations = 1}).inertia,
-            kmeans(points, 5, {.restarts = 1, .max_iterations = 1}).inertia);
+  for (const std::uint64_t seed : {0, 1, 2}) {
+    oa::random::Generator generator(seed);
+    std::vector<double> inertias;
+    for (int i = 0; i < 6; ++i) {
+      const Array start = oa::cluster::kmeans_plus_plus(points, 5, generator);
+      inertias.push_back(kmeans(points, 5, {.max_iterations = 1, .start = start}).inertia);
+    }
+    EXPECT_GT(std::ranges::max(inertias), std::ranges::min(inertias));
+    EXPECT_EQ(kmeans(points, 5, {.restarts = 6, .max_iterations = 1, .seed = seed}).inertia,
+              std::ranges::min(inertias));
+  }
 }
 
 TEST_P(KMeans, StopsAtTheLimitOrTheTolerance) {
