@@ -84,7 +84,12 @@ class Evaluation {
     // Finding the keys may be most of the work, so every sum that will need them comes along.
     Trace all;
     for (const ValuePtr& goal : goals_) all.add(goal);
-    for (const Trace::Entry& entry : all.entries()) consider(*entry.value);
+    for (const Trace::Entry& entry : all.entries()) {
+      // One that waits for another keyed sum could be waiting for this very kernel.
+      const Value& other = **entry.value;
+      if (is_kind(other, NodeKind::keyed) && !all.of(*other.node->sources[1].value).has_keyed_sum)
+        consider(*entry.value);
+    }
     return roots;
   }
 

@@ -60,6 +60,7 @@ ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) 
   auto value = std::make_shared<Value>(device, dtype, shape);
   if (value->size == 0) return value;
   value->may_fail = node.kind == NodeKind::check_index;
+  if (node.kind == NodeKind::constant && node.scalar == 0) value->index_bound = 1;
   value->weight = 1;
   value->span = static_cast<double>(value->bytes());
   value->node = std::move(node);
@@ -88,6 +89,11 @@ ValuePtr record_copy(const Source& source, DType dtype) {
 bool is_filled(const Value& value) {
   const std::scoped_lock lock(mutex(Lock::graph));
   return !value.node;
+}
+
+bool may_fail(const Value& value) {
+  const std::scoped_lock lock(mutex(Lock::graph));
+  return value.may_fail;
 }
 
 ValuePtr allocate(DeviceState& device, DType dtype, const Dims& shape) {

@@ -61,7 +61,7 @@ struct Value {
   const std::int64_t size;
   /// How many storages hold this as their contents. At 0, the program cannot name it any more.
   std::atomic<int> storages = 0;
-  /// If positive, every element is known to lie in [0, index_bound).
+  /// If positive, every element is known to be a whole number in [0, index_bound).
   std::int64_t index_bound = 0;
 
   // The rest is guarded by Lock::graph.
@@ -101,6 +101,8 @@ ValuePtr record_copy(const Source& source, DType dtype);
 
 /// Takes Lock::graph.
 bool is_filled(const Value& value);
+/// Takes Lock::graph.
+bool may_fail(const Value& value);
 
 /// A filled value with undefined contents.
 ValuePtr allocate(DeviceState& device, DType dtype, const Dims& shape);

@@ -19,10 +19,12 @@ int Trace::add(const ValuePtr& value) {
     // A gather reads as many elements as it gives.
     if (!node->sources.empty() && node->kind != NodeKind::gather) entry.input_size = 1;
     entry.has_reduction = node->kind == NodeKind::reduce;
+    entry.has_keyed_sum = node->kind == NodeKind::keyed;
     for (const Source& source : node->sources) {
       const int number = add(source.value);
       entry.input_size = std::max(entry.input_size, entries_[number].input_size);
       entry.has_reduction = entry.has_reduction || entries_[number].has_reduction;
+      entry.has_keyed_sum = entry.has_keyed_sum || entries_[number].has_keyed_sum;
     }
     entry.nodes = nodes_ - nodes_before;
     entry.is_inflated = value->size / 2 >= entry.input_size;

@@ -19,6 +19,8 @@ class Trace {
     bool is_inflated;
     /// Whether it is a pending reduction, or has one behind it.
     bool has_reduction;
+    /// Likewise for a keyed sum.
+    bool has_keyed_sum;
   };
 
   Trace();

@@ -82,7 +82,10 @@ Array scatter_add(const Array& x, const Array& indices, const Operand& values) {
   ValuePtr sums =
       record(device, x.dtype(), {shape[0], columns},
              {.kind = NodeKind::keyed, .sources = {keys.view().source(), matrix.view().source()}});
-  return x + make_array({std::move(sums), Layout::dense(shape)});
+  Array added = make_array({std::move(sums), Layout::dense(shape)});
+  const bool is_all_zero =
+      x.view().storage->value()->index_bound == 1 && !may_fail(*x.view().storage->value());
+  return is_all_zero ? added : x + added;
 }
 
 }  // namespace omniarray

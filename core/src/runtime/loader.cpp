@@ -23,8 +23,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view file_prefix = "omniarray_";
 
-/// By path. Guarded by Lock::settings.
-struct Registry : std::map<fs::path, Plugin> {};
+/// By path, and by the file that shadows it, if any. Guarded by Lock::settings.
+struct Registry : std::map<std::pair<fs::path, fs::path>, Plugin> {};
 
 /// Taken when the core is loaded, since the path may be relative to a working folder that changes.
 const fs::path& bundled_folder = *new fs::path([] {
@@ -93,6 +93,11 @@ std::vector<fs::path> plugin_files(const fs::path& folder) {
 
 void Plugin::load() {
   try {
+    if (!shadowed_by_.empty()) {
+      throw StatusError(OA_UNAVAILABLE,
+                        shadowed_by_.string() + " has the same name and comes first",
+                        "Remove one of the two");
+    }
     // Never unloaded: drivers leave threads and exit handlers behind.
     auto library = std::make_unique<boost::dll::shared_library>(
         path_, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
@@ -144,28 +149,16 @@ std::deque<DeviceState>& Plugin::devices() {
   return devices_;
 }
 
-void Plugin::reject(const std::string& cause, const std::string& cure) {
-  std::call_once(loading_, [&] {
-    cause_ = cause;
-    cure_ = cure;
-  });
-}
-
 std::vector<Plugin*> find_plugins() {
   std::vector<Plugin*> plugins;
   for (const fs::path& folder : plugin_search_path()) {
     for (const fs::path& file : plugin_files(folder)) {
       const std::string name = file.stem().string().substr(file_prefix.size());
-      std::unique_lock lock(mutex(Lock::settings));
-      Plugin& plugin = immortal<Registry>().try_emplace(file, name, file).first->second;
-      lock.unlock();
       const auto earlier = std::ranges::find(plugins, name, &Plugin::name);
-      if (earlier != plugins.end()) {
-        plugin.reject(
-            fmt::format("{} has the same name and comes first", (*earlier)->path().string()),
-            "Remove one of the two");
-      }
-      plugins.push_back(&plugin);
+      const fs::path rival = earlier != plugins.end() ? (*earlier)->path() : fs::path();
+      const std::scoped_lock lock(mutex(Lock::settings));
+      plugins.push_back(
+          &immortal<Registry>().try_emplace({file, rival}, name, file, rival).first->second);
     }
   }
   return plugins;

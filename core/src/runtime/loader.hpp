@@ -17,8 +17,9 @@ namespace omniarray::detail {
 /// A plugin file. Each step is taken at most once, when first needed. It is never destroyed.
 class Plugin {
  public:
-  Plugin(std::string name, std::filesystem::path path)
-      : name_(std::move(name)), path_(std::move(path)) {}
+  /// With a file in `shadowed_by`, this one is refused without being loaded.
+  Plugin(std::string name, std::filesystem::path path, std::filesystem::path shadowed_by)
+      : name_(std::move(name)), path_(std::move(path)), shadowed_by_(std::move(shadowed_by)) {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -33,15 +34,13 @@ class Plugin {
   [[nodiscard]] const std::string& cause() const { return cause_; }
   [[nodiscard]] const std::string& cure() const { return cure_; }
 
-  /// Refuses the file without loading it.
-  void reject(const std::string& cause, const std::string& cure);
-
  private:
   void load();
   void start();
 
   std::string name_;
   std::filesystem::path path_;
+  std::filesystem::path shadowed_by_;
   std::once_flag loading_;
   std::once_flag starting_;
   std::atomic<bool> has_started_ = false;

@@ -33,18 +33,17 @@ Map map_of(Result (* /*signature*/)(Operands...)) {
   return map_lanes<Body, Result, Operands...>;
 }
 
-template <auto Function, class T>
+template <class T, void (*Function)(T*, const T*, const T*, int)>
 void library_lanes(void* out, const void* a, const void* b, const void* /*c*/, int n) {
-  call_vectors(Function, static_cast<T*>(out), static_cast<const T*>(a), static_cast<const T*>(b),
-               n);
+  Function(static_cast<T*>(out), static_cast<const T*>(a), static_cast<const T*>(b), n);
 }
 
-template <int DType, class Library = Maths>
+template <int DType>
 Map typed_operation_map(int opcode) {
   using T = abi::Element<DType>;
   using Own = abi::Bodies<DType>;
 #define OA_MAP_OA_BODY(name) map_of<Own::name##_>(Own::name##_)
-#define OA_MAP_OA_LIBRARY(name) library_lanes<Library::name##_(T{}), T>
+#define OA_MAP_OA_LIBRARY(name) library_lanes<T, Maths::name##_>
 #define OA_X(id, name, arity, domain, rule, provider, ulps) \
   if constexpr (abi::accepts(id, DType)) {                  \
     if (opcode == id) return OA_MAP_##provider(name);       \

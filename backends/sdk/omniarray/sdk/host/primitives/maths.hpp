@@ -49,27 +49,56 @@ void call_vectors(Result (*function)(Arguments...), T* out, const T* a, const T*
   if (first < n) run(first, n - first);
 }
 
-// SLEEF's fmod is undefined for large quotients. The C library's is exact, so it agrees everywhere.
-template <class T>
-T exact_fmod(T a, T b) {
-  return static_cast<T>(__builtin_fmod(a, b));
+/// Replaces the results that `is_doubtful` picks by those of `exact`.
+template <class T, class Test, class Function>
+void recompute(T* out, int n, Test is_doubtful, Function exact) {
+  int doubts = 0;
+  for (int l = 0; l < n; ++l) doubts += is_doubtful(out[l]) ? 1 : 0;
+  for (int l = 0; doubts != 0 && l < n; ++l) {
+    if (is_doubtful(out[l])) out[l] = static_cast<T>(exact(l));
+  }
 }
 
+/// The library operations. The C library settles what SLEEF gets wrong: exp and pow overflow just
+/// before they should, pow gives 0 for a huge exponent, and fmod is undefined for large quotients.
 struct Maths {
-#define OA_FROM_SLEEF(name)                                                      \
-  static constexpr auto name##_(float /*type*/) { return OA_SLEEF_FLOAT(name); } \
-  static constexpr auto name##_(double /*type*/) { return OA_SLEEF_DOUBLE(name); }
-  OA_FROM_SLEEF(pow)
-  OA_FROM_SLEEF(exp)
-  OA_FROM_SLEEF(log)
-  OA_FROM_SLEEF(sin)
-  OA_FROM_SLEEF(cos)
-  OA_FROM_SLEEF(tan)
-  OA_FROM_SLEEF(tanh)
+#define OA_FROM_SLEEF(function, name)                                          \
+  static void function(float* out, const float* a, const float* b, int n) {    \
+    call_vectors(OA_SLEEF_FLOAT(name), out, a, b, n);                          \
+  }                                                                            \
+  static void function(double* out, const double* a, const double* b, int n) { \
+    call_vectors(OA_SLEEF_DOUBLE(name), out, a, b, n);                         \
+  }
+  OA_FROM_SLEEF(log_, log)
+  OA_FROM_SLEEF(sin_, sin)
+  OA_FROM_SLEEF(cos_, cos)
+  OA_FROM_SLEEF(tan_, tan)
+  OA_FROM_SLEEF(tanh_, tanh)
+  OA_FROM_SLEEF(rough_exp, exp)
+  OA_FROM_SLEEF(rough_pow, pow)
 #undef OA_FROM_SLEEF
+
   template <class T>
-  static constexpr auto fmod_(T /*type*/) {
-    return exact_fmod<T>;
+  static void exp_(T* out, const T* a, const T* b, int n) {
+    rough_exp(out, a, b, n);
+    if constexpr (sizeof(T) == 8) {
+      recompute(
+          out, n, [](T result) { return result == __builtin_inf(); },
+          [&](int l) { return __builtin_exp(a[l]); });
+    }
+  }
+
+  template <class T>
+  static void pow_(T* out, const T* a, const T* b, int n) {
+    rough_pow(out, a, b, n);
+    recompute(
+        out, n, [](T result) { return result == 0 || !__builtin_isfinite(result); },
+        [&](int l) { return __builtin_pow(a[l], b[l]); });
+  }
+
+  template <class T>
+  static void fmod_(T* out, const T* a, const T* b, int n) {
+    for (int l = 0; l < n; ++l) out[l] = static_cast<T>(__builtin_fmod(a[l], b[l]));
   }
 };
 
