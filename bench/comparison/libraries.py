@@ -37,8 +37,8 @@ class NumPy:
     def compile(self, function: Function) -> Function:
         return function
 
-    def allow_64_bits(self, allowed: bool) -> None:
-        """Says whether the next workload has 64-bit inputs."""
+    def start_row(self, wide: bool) -> None:
+        """Called before each row. `wide` says whether it has 64-bit inputs."""
 
     def cast_like(self, array: Array, model: Array) -> Array:
         return array.astype(model.dtype)
@@ -133,9 +133,11 @@ class TorchCompile(Torch):
         if not import_module("torch._inductor.cpu_vec_isa").pick_vec_isa():
             raise RuntimeError("it found no vector instruction set, so its times would be unfair")
 
-    def compile(self, function: Function) -> Function:
-        # Forms share code objects, and too many variants of one make PyTorch stop compiling it.
+    def start_row(self, wide: bool) -> None:
+        # Rows share code objects, and too many variants of one make PyTorch stop compiling it.
         self.xp.compiler.reset()
+
+    def compile(self, function: Function) -> Function:
         compiled: Function = self.xp.compile(function, fullgraph=True, dynamic=False)
         return compiled
 
@@ -162,9 +164,9 @@ class Jax(NumPy):
         compiled: Function = self.jax.jit(function)
         return compiled
 
-    def allow_64_bits(self, allowed: bool) -> None:
+    def start_row(self, wide: bool) -> None:
         # Left on, it would also widen the indices of the float32 rows, and slow them.
-        self.jax.config.update("jax_enable_x64", allowed)
+        self.jax.config.update("jax_enable_x64", wide)
 
     def keyed_sum(self, values: Array, keys: Array, bins: int) -> Array:
         return self.jax.ops.segment_sum(values, keys, bins)

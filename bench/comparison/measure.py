@@ -3,7 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,8 +12,10 @@ from .libraries import Array, NumPy, ScikitLearn
 from .results import Failure, Row, attempt
 from .workloads import KMEANS, NEAREST, WORKLOADS, Workload
 
-LEAST_RUNS = 3
+# A median is of this many runs and this much time, unless fewer runs already take long enough.
+LEAST_RUNS = 5
 LEAST_SECONDS = 0.2
+ENOUGH_SECONDS = 1.5
 SAMPLE_SIZE = 1009
 
 
@@ -33,24 +35,22 @@ def measure(library: NumPy, row: Row) -> Measurement | None:
     if isinstance(library, ScikitLearn):
         return _measure_scikit_learn(library, workload, row)
     host_inputs = workload.inputs(row.sizes)
-    library.allow_64_bits(host_inputs[0].itemsize == 8)
+    library.start_row(wide=host_inputs[0].itemsize == 8)
     inputs = [library.upload(values) for values in host_inputs]
 
     # Compiling every combination takes too long, so each part is varied with the best of the rest.
     choices = workload.choices(library, row.sizes)
-    form = {part: ways[0] for part, ways in choices.items()}
-    best = _measure_form(library, workload, inputs, form, None)
+    best = _Form(library, workload, inputs, {part: ways[0] for part, ways in choices.items()})
     problems = []
     for part, ways in choices.items():
         for way in ways[1:]:
-            other = attempt(
-                _measure_form, library, workload, inputs, form | {part: way}, best.seconds
-            )
+            other = attempt(_Form, library, workload, inputs, best.ways | {part: way})
             if isinstance(other, Failure):
                 problems.append(f"its {way} form failed: {other.cause}")
-            elif other.seconds < best.seconds:
-                best, form = other, form | {part: way}
-    return replace(best, problem="; ".join(problems))
+            elif other.step_seconds < best.step_seconds:
+                best = other
+    seconds = _median_time(partial(best.run, workload.steps)) / workload.steps
+    return Measurement(seconds, best.sample, ", ".join(best.ways.values()), "; ".join(problems))
 
 
 def reference(library: NumPy, row: Row) -> Array:
@@ -68,29 +68,24 @@ def agrees(sample: Array, expected: Array) -> bool:
     return bool(close.mean() >= 0.95)
 
 
-def _measure_form(
-    library: NumPy,
-    workload: Workload,
-    inputs: list[Array],
-    form: dict[str, str],
-    to_beat: float | None,
-) -> Measurement:
-    step = library.compile(partial(workload.step, library, **form))
-    sample = _sample(library, step(*inputs))
+class _Form:
+    """One way of writing a workload: compiled, warmed up, and roughly timed."""
 
-    def run(steps: int) -> None:
-        *fixed, last = inputs
+    def __init__(
+        self, library: NumPy, workload: Workload, inputs: list[Array], ways: dict[str, str]
+    ) -> None:
+        self.library, self.workload, self.inputs, self.ways = library, workload, inputs, ways
+        self.step = library.compile(partial(workload.step, library, **ways))
+        self.sample = _sample(library, self.step(*inputs))
+        self.step_seconds = min(_time(partial(self.run, 1)) for _ in range(2))
+
+    def run(self, steps: int) -> None:
+        *fixed, last = self.inputs
         for _ in range(steps):
-            result = step(*fixed, last)
-            if workload.feeds_back:
+            result = self.step(*fixed, last)
+            if self.workload.feeds_back:
                 last = result
-        library.wait(result)
-
-    # A form that is far behind is not worth a full measurement.
-    seconds = min(_time(partial(run, 1)) for _ in range(2))
-    if to_beat is None or seconds < 2 * to_beat:
-        seconds = _median_time(partial(run, workload.steps)) / workload.steps
-    return Measurement(seconds, sample, ", ".join(form.values()))
+        self.library.wait(result)
 
 
 def _measure_scikit_learn(library: ScikitLearn, workload: Workload, row: Row) -> Measurement | None:
@@ -130,6 +125,8 @@ def _time(run: Callable[[], object]) -> float:
 
 def _median_time(run: Callable[[], object]) -> float:
     times: list[float] = []
-    while len(times) < LEAST_RUNS or sum(times) < LEAST_SECONDS:
+    total = 0.0
+    while total < (ENOUGH_SECONDS if len(times) < LEAST_RUNS else LEAST_SECONDS):
         times.append(_time(run))
+        total += times[-1]
     return statistics.median(times)
