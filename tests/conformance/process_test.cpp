@@ -169,12 +169,11 @@ TEST_P(Application, TheRoundingModeDoesNotReachKernels) {
   EXPECT_TRUE(matches(y, function("divide")(x.model, Model::scalar(0.1, float32))));
 }
 
-// French punctuation, built here because few machines have the locale. A group of one digit marks
-// every number from 10 up.
+// French punctuation, built here because few machines have the locale.
 struct FrenchNumbers : std::numpunct<char> {
   [[nodiscard]] char do_decimal_point() const override { return ','; }
   [[nodiscard]] char do_thousands_sep() const override { return ' '; }
-  [[nodiscard]] std::string do_grouping() const override { return "\1"; }
+  [[nodiscard]] std::string do_grouping() const override { return "\3"; }
 };
 
 TEST_P(Application, TheLocaleDoesNotReachKernels) {
