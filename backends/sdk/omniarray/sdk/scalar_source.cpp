@@ -43,7 +43,7 @@ std::string body_name(std::string_view operation, int dtype) {
 std::string bodies_source(const Program& program, unsigned extra_dtypes) {
   unsigned used = extra_dtypes;
   for (const oa_instruction& instruction : program.instructions) used |= 1U << instruction.dtype;
-  std::string source = "#define OA_NAME(name, suffix) oa_##name##_##suffix\n";
+  std::string source = "#define OA_JOIN(stem, suffix) oa_##stem##suffix\n";
   source += embedded::bodies_h;
   for (int dtype = 0; dtype < OA_DTYPE_COUNT; ++dtype) {
     if ((used >> dtype & 1U) != 0)

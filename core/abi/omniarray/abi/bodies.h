@@ -5,7 +5,7 @@
  *
  *   oa_b8, oa_i8 ... oa_f64    the element types
  *   OA_FN                      the qualifiers of a function
- *   OA_NAME(name, suffix)      the name of a function
+ *   OA_JOIN(stem, suffix)      the name of a function, from a stem such as add_
  *   OA_MATH(name, suffix)      the dialect's sqrt, floor, ceil, trunc, rint, fabs or copysign
  *   OA_IF_F64(code)            the code, or nothing on a device without float64
  */
@@ -13,12 +13,14 @@
 #define OMNIARRAY_ABI_BODIES_H
 /* clang-format off */
 
+/* A name is pasted at once, since a dialect may define `abs` or `sqrt` as a macro. */
+#define OA_NAME(name, S) OA_JOIN(name##_, S)
 #define OA_UNARY(name, S, value) \
-  OA_FN oa_##S OA_NAME(name, S)(oa_##S a) { return (oa_##S)(value); }
+  OA_FN oa_##S OA_JOIN(name##_, S)(oa_##S a) { return (oa_##S)(value); }
 #define OA_BINARY(name, S, value) \
-  OA_FN oa_##S OA_NAME(name, S)(oa_##S a, oa_##S b) { return (oa_##S)(value); }
+  OA_FN oa_##S OA_JOIN(name##_, S)(oa_##S a, oa_##S b) { return (oa_##S)(value); }
 #define OA_PREDICATE(name, S, value) \
-  OA_FN oa_b8 OA_NAME(name, S)(oa_##S a, oa_##S b) { return (oa_b8)(value); }
+  OA_FN oa_b8 OA_JOIN(name##_, S)(oa_##S a, oa_##S b) { return (oa_b8)(value); }
 
 /* `a != a` finds NaN, which wins a minimum and a maximum. `precedes_*` say whether a later value `a`
  * takes over from the best so far `b` in argmin and argmax: ties and later NaNs do not. */

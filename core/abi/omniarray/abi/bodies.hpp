@@ -24,7 +24,7 @@ using oa_f32 = float;
 using oa_f64 = double;
 
 #define OA_FN [[maybe_unused]] static
-#define OA_NAME(name, suffix) name##_
+#define OA_JOIN(stem, suffix) stem
 #define OA_MATH(name, suffix) OA_MATH_##suffix(name)
 #define OA_MATH_f32(name) __builtin_##name##f
 #define OA_MATH_f64(name) __builtin_##name
@@ -45,7 +45,7 @@ OA_DTYPES(OA_X)
 // NOLINTEND(bugprone-*)
 
 #undef OA_FN
-#undef OA_NAME
+#undef OA_JOIN
 #undef OA_MATH
 #undef OA_MATH_f32
 #undef OA_MATH_f64

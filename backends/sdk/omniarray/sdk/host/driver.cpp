@@ -96,10 +96,11 @@ class Runner {
 /// Calls `body(runner, n)` for each n below `count`, in parallel.
 template <class Body>
 void for_each_task(const Job& job, std::int64_t count, const Body& body) {
-  job.workers.run(count, [&](std::int64_t begin, std::int64_t end) {
+  const auto range = [&](std::int64_t begin, std::int64_t end) {
     Runner runner(job);
     for (std::int64_t n = begin; n < end; ++n) body(runner, n);
-  });
+  };
+  job.tiling.is_small() ? range(0, count) : job.workers.run(count, range);
 }
 
 /// A reduction or a scan whose main loop is cut: each chunk leaves its totals, those are merged in
@@ -123,19 +124,17 @@ void run_in_chunks(const Job& job) {
   for_each_task(job, tiles * chunks, [&](Runner& runner, std::int64_t task) {
     runner.run(task % tiles, task / tiles, OA_PHASE_PARTIAL, of_chunk(task / tiles));
   });
-  job.workers.run(1, [&](std::int64_t, std::int64_t) {
-    for (std::size_t n = values.size(); n < totals.size(); ++n) {
-      const oa_totals& before = totals[n - values.size()];
-      job.schedule.primitives[values[n % values.size()]].merge(
-          totals[n].values, totals[n].positions, before.values, before.positions, outputs);
-    }
-  });
+  for (std::size_t n = values.size(); n < totals.size(); ++n) {
+    const oa_totals& before = totals[n - values.size()];
+    job.schedule.primitives[values[n % values.size()]].merge(
+        totals[n].values, totals[n].positions, before.values, before.positions, outputs);
+  }
   if (program.kind == OA_PROGRAM_REDUCE) {
-    return for_each_task(job, 1, [&](Runner& runner, std::int64_t) {
-      for (std::int64_t tile = 0; tile < tiles; ++tile) {
-        runner.run(tile, OA_NONE, OA_PHASE_RESUME, of_chunk(chunks - 1));
-      }
-    });
+    Runner runner(job);
+    for (std::int64_t tile = 0; tile < tiles; ++tile) {
+      runner.run(tile, OA_NONE, OA_PHASE_RESUME, of_chunk(chunks - 1));
+    }
+    return;
   }
   for_each_task(job, tiles * chunks, [&](Runner& runner, std::int64_t task) {
     if (task < tiles) return runner.run(task, 0);

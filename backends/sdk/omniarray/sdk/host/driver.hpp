@@ -18,6 +18,7 @@ struct Job {
   oa_pool* pool;
 };
 
+/// The calling thread must be in the default floating-point mode.
 void run(const Job& job);
 
 }  // namespace omniarray::sdk::host

@@ -15,8 +15,10 @@ namespace {
 
 using fmt::format;
 
+/// Not -O3, whose loop transformations undo the blocking that the schedule chose.
 constexpr std::string_view common_flags =
-    "-std=c++17 -O3 -w -nostdlib -fno-exceptions -fno-asynchronous-unwind-tables -ffp-contract=off "
+    "-std=c++17 -O2 -ftree-vectorize -w -nostdlib -fno-exceptions -fno-asynchronous-unwind-tables "
+    "-ffp-contract=off "
     "-fno-math-errno -fno-trapping-math -fwrapv -fno-strict-aliasing -fno-builtin-memset "
     "-fno-builtin-memcpy -fno-stack-protector ";
 
@@ -75,6 +77,7 @@ class Generator {
   [[nodiscard]] bool is_call(int value) const {
     const oa_instruction& instruction = program_[value];
     const int opcode = instruction.opcode;
+    if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER) return steps_[value].is_vector;
     if (abi::is_operation(opcode)) return abi::operations.at(opcode).provider == OA_LIBRARY;
     return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED ||
            (opcode == OA_OP_LOAD && instruction.operands[0] != OA_NONE) ||
@@ -159,7 +162,9 @@ class Generator {
     std::string offset = "0";
     for (const int value : schedule_.panels) {
       line(format("{0}* const panel{1} = ({0}*)(t->scratch + {2});", type(value), value, offset));
-      offset += format(" + e{} * W * 8", column_axis(program_, value));
+      const int axis = steps_[value].panel_axis;
+      offset += format(" + {} * W * 8",
+                       axis == lanes_.row_axis ? format("{}", max_rows) : format("e{}", axis));
     }
   }
 
@@ -175,13 +180,22 @@ class Generator {
       line(format(
           "for (oa_long i{0} = t->begin[{0}], end{0} = t->end[{0}]; i{0} < end{0}; i{0} += {1}) {{",
           axis, axis == lanes_.axis ? "W" : "1"));
+      if (axis == lanes_.axis) start_block();
     }
-    if (loop != lanes_.loop) return;
+  }
+
+  /// Where a task starts along the axis of a panel.
+  [[nodiscard]] std::string first_column(int axis) const {
+    return axis == lanes_.row_axis ? format("t->begin[{}]", axis) : "0";
+  }
+
+  void start_block() {
     line(format("const int n = end{0} - i{0} < W ? end{0} - i{0} : W;", lanes_.axis));
     for (const int value : schedule_.panels) {
-      const int axis = column_axis(program_, value);
-      line(format("p[{0}].pack(panel{0}, {1}, {2}, {3}, e{4}, n, W);", value, address(value, axis),
-                  stride(value, lanes_.axis), stride(value, axis), axis));
+      const int axis = steps_[value].panel_axis;
+      line(format("p[{0}].pack(panel{0}, {1} + {5}, {2}, {3}, t->end[{4}] - {5}, n, W);", value,
+                  address(value, axis), stride(value, lanes_.axis), stride(value, axis), axis,
+                  first_column(axis)));
     }
   }
 
@@ -283,9 +297,10 @@ class Generator {
   }
 
   void write_block_load(int value) {
-    line(steps_[value].uses_panel
-             ? format("const {1}* const b{0} = panel{0} + i{2} * W;", value, type(value),
-                      column_axis(program_, value))
+    const int axis = steps_[value].panel_axis;
+    line(axis != OA_NONE
+             ? format("const {1}* const b{0} = panel{0} + (i{2} - {3}) * W;", value, type(value),
+                      axis, first_column(axis))
              : format("LANES({1}, staged{0}); const {1}* const b{0} = read(p[{0}], staged{0}, {2}, "
                       "{3}, n);",
                       value, type(value), address(value), stride(value, lanes_.axis)));
@@ -363,7 +378,9 @@ class Generator {
     } else if (opcode == OA_OP_CHECK_INDEX) {
       line(format("p[{0}].check(b{0}, {1}, {2}, {3}, {4});", value, a, b, address(value), real));
     } else if (opcode == OA_OP_SCAN) {
-      line(format("p[{0}].scan(t{0}, b{0}, {1}, n);", value, a));
+      line(format("p[{0}].scan(t{0}, t->phase == OA_PHASE_PARTIAL ? nullptr : b{0}, {1}, n);",
+                  value, a));
+      line("if (t->phase == OA_PHASE_PARTIAL) continue;");
     } else {
       line(format("p[{0}].map(b{0}, {1}, {2}, nullptr, {3});", value, a, b, all));
     }
@@ -373,7 +390,7 @@ class Generator {
   void write_row_sum(int keyed) {
     end_segment();
     const int load = program_[keyed].operands[1];
-    const int axis = column_axis(program_, keyed);
+    const int axis = program_.loops[program_.loop_of[keyed]].first_axis;
     line(format("p[{0}].keyed({1}, {2}, {3}, {4}, e{5}, e{5}, n);", keyed, address(keyed, axis),
                 block_input(keyed, 0), address(load, axis), stride(load, lanes_.axis), axis));
   }
@@ -397,6 +414,7 @@ CompiledKernel compile_schedule(const Schedule& schedule, const Isa& isa) {
     source.replace(source.rfind(hole), hole.size(), text);
   };
   fill("$body", Generator(schedule).body());
+  fill("$unroll", schedule.loops.size() > 1 ? "8" : "2");
   fill("$position_type", schedule.lanes.has_wide_positions ? "oa_i64" : "oa_i32");
   fill("$width", std::to_string(schedule.lanes.width));
   fill("$bodies", bodies_source(schedule.program, 1U << OA_FLOAT64));

@@ -61,7 +61,7 @@ class Interpreter {
       for (const int value : loop.totals) registers_[value].extra = claim(2 * register_bytes);
     }
     for (const int value : schedule.panels) {
-      registers_[value].extra = claim(task.extents[column_axis(program_, value)] * block * 8);
+      registers_[value].extra = claim(panel_columns(schedule, task.extents, value) * block * 8);
     }
     std::fill_n(position_.begin(), program_.axis_count(), 0);
   }
@@ -128,10 +128,11 @@ class Interpreter {
     count_ = static_cast<int>(
         std::min<std::int64_t>(block, task_.end[lanes_.axis] - position_[lanes_.axis]));
     for (const int value : schedule_.panels) {
-      const int axis = column_axis(program_, value);
-      task_.primitives[value].pack(registers_[value].extra, address(value),
-                                   stride(value, lanes_.axis), stride(value, axis),
-                                   static_cast<int>(task_.extents[axis]), count_, block);
+      const int axis = schedule_.steps[value].panel_axis;
+      position_[axis] = task_.begin[axis];
+      task_.primitives[value].pack(
+          registers_[value].extra, address(value), stride(value, lanes_.axis), stride(value, axis),
+          static_cast<int>(task_.end[axis] - task_.begin[axis]), count_, block);
     }
   }
 
@@ -242,7 +243,10 @@ class Interpreter {
         own.result = positions(program_[value].operands[0]);
         return;
       case OA_OP_SCAN:
-        if (lanes_.loop != 0) return primitives.scan(own.extra, own.lanes, input(value, 0), n);
+        if (lanes_.loop != 0) {
+          return primitives.scan(own.extra, task_.phase == OA_PHASE_PARTIAL ? nullptr : own.lanes,
+                                 input(value, 0), n);
+        }
         accumulate(value, n);
         return primitives.map(own.lanes, own.extra, nullptr, nullptr, n);
       case OA_OP_REDUCE:
@@ -265,9 +269,9 @@ class Interpreter {
     own.result = own.lanes;
     if (const auto* offsets = input<oa_long>(value, 0)) {
       primitives.take(own.lanes, address(value), step, offsets, n, n);
-    } else if (schedule_.steps[value].uses_panel) {
+    } else if (const int axis = schedule_.steps[value].panel_axis; axis != OA_NONE) {
       const int bytes = abi::types[program_[value].dtype].bytes;
-      own.result = own.extra + position_[column_axis(program_, value)] * block * bytes;
+      own.result = own.extra + (position_[axis] - task_.begin[axis]) * block * bytes;
     } else if (step == 1 || n == 1) {
       own.result = address(value);
     } else {

@@ -23,6 +23,23 @@ bool has_nested_loops(const Program& program) {
   return program.loops.size() > (program.main_loop == OA_NONE ? 1U : 2U);
 }
 
+bool is_strided_load(const Program& program, int value, int axis) {
+  const oa_instruction& load = program[value];
+  if (load.opcode != OA_OP_LOAD || load.operands[0] != OA_NONE) return false;
+  return program.stride(load.index, axis) != 0 && program.stride(load.index, axis) != 1;
+}
+
+int row_axis(const Program& program, int lane_axis) {
+  if (program.loops.size() > 1 || program.axis_count() == 1) return OA_NONE;
+  for (int value = 0; value < program.size(); ++value) {
+    for (int axis = 0; is_strided_load(program, value, lane_axis) && axis < program.axis_count();
+         ++axis) {
+      if (program.stride(program[value].index, axis) == 1) return axis;
+    }
+  }
+  return OA_NONE;
+}
+
 Lanes along(const Program& program, const oa_launch& launch, int loop, int axis) {
   const std::int64_t extent = launch.extents[axis];
   // Four vectors of totals stay in registers. Without any, longer blocks read memory better.
@@ -32,6 +49,7 @@ Lanes along(const Program& program, const oa_launch& launch, int loop, int axis)
               .width = extent <= 48                 ? 16
                        : extent >= 2048 && is_plain ? 256
                                                     : 64};
+  lanes.row_axis = row_axis(program, axis);
   for (int inner = 1; inner < std::ssize(program.loops); ++inner) {
     const std::int64_t trips = program.trips(launch, inner);
     const std::int64_t chain =
@@ -61,8 +79,9 @@ double cost_of(const Program& program, const oa_launch& launch, const Lanes& lan
     const oa_instruction& instruction = program[value];
     if (instruction.opcode != OA_OP_LOAD && instruction.opcode != OA_OP_STORE) continue;
     const std::int64_t stride = std::abs(program.stride(launch, instruction.index, lanes.axis));
-    if (uses_panel(program, lanes, value)) {
-      cost += block_rows * extent * static_cast<double>(program.trips(launch, loop)) * packing_cost;
+    if (panel_axis(program, lanes, value) != OA_NONE) {
+      cost += block_rows * extent *
+              (loop == 0 ? 1 : static_cast<double>(program.trips(launch, loop))) * packing_cost;
     } else if (stride > 1) {
       cost += runs * (stride < 16 ? near_stride_cost : far_stride_cost);
     } else if (stride == 1) {
@@ -94,14 +113,17 @@ double iterations(const Program& program, const oa_launch& launch, int loop) {
   return count;
 }
 
-bool uses_panel(const Program& program, const Lanes& lanes, int value) {
-  const oa_instruction& load = program[value];
+int panel_axis(const Program& program, const Lanes& lanes, int value) {
+  if (!is_strided_load(program, value, lanes.axis)) return OA_NONE;
   const int loop = program.loop_of[value];
-  if (load.opcode != OA_OP_LOAD || load.operands[0] != OA_NONE) return false;
-  if (loop == 0 || loop == program.main_loop || lanes.is_long(loop)) return false;
-  const std::int64_t stride = program.stride(load.index, lanes.axis);
+  if (loop == 0) {
+    const bool has_rows =
+        lanes.row_axis != OA_NONE && program.stride(program[value].index, lanes.row_axis) == 1;
+    return has_rows ? lanes.row_axis : OA_NONE;
+  }
+  if (loop == program.main_loop || lanes.is_long(loop)) return OA_NONE;
   const AxisSet known = program.axes_of(0) | program.axes_of(lanes.loop) | program.axes_of(loop);
-  return stride != 0 && stride != 1 && (program.varies[value] & ~known) == 0;
+  return (program.varies[value] & ~known) == 0 ? program.loops[loop].first_axis : OA_NONE;
 }
 
 Lanes choose_lanes(const Program& program, const oa_launch& launch) {

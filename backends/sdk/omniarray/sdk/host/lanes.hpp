@@ -16,15 +16,20 @@ struct Lanes {
   int loop = 0;  ///< the root or the main loop
   int axis = 0;
   int width = 0;  ///< lanes in a block: a power of two
+  /// In a map: a root axis that runs inside each block, because some input is contiguous along it
+  /// and not along the lanes. A task has at most `max_rows` of it.
+  int row_axis = OA_NONE;
   std::uint64_t long_loops = 0;
   bool has_wide_positions = false;  ///< whether some loop has 2^31 iterations or more
 };
 
+constexpr std::int64_t max_rows = 32;
+
 Lanes choose_lanes(const Program& program, const oa_launch& launch);
 
-/// Whether a LOAD is strided across lanes, and reads the same short row each time its loop is
-/// entered within a block. Those rows are transposed once per block, into a panel.
-bool uses_panel(const Program& program, const Lanes& lanes, int value);
+/// If a LOAD is strided across lanes and a block reads a short row for each, the axis of that row.
+/// The rows are then transposed once per block, into a panel. Otherwise OA_NONE.
+int panel_axis(const Program& program, const Lanes& lanes, int value);
 
 /// Whether `loop` is `ancestor` or lies inside it.
 bool is_within(const Program& program, int loop, int ancestor);

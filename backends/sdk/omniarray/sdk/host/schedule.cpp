@@ -35,9 +35,10 @@ LoopSchedule schedule_loop(const Program& program, const Lanes& lanes, int loop)
   LoopSchedule schedule;
   for (int n = 0; n < program.loops[loop].axis_count; ++n) {
     const int axis = program.loops[loop].first_axis + n;
-    if (axis != lanes.axis) schedule.axes.push_back(axis);
+    if (axis != lanes.axis && axis != lanes.row_axis) schedule.axes.push_back(axis);
   }
   if (loop == lanes.loop) schedule.axes.push_back(lanes.axis);
+  if (loop == lanes.loop && lanes.row_axis != OA_NONE) schedule.axes.push_back(lanes.row_axis);
   for (int value = 0; value < program.size(); ++value) {
     if (program.loop_of[value] != loop) continue;
     if (is_total(program[value].opcode)) schedule.totals.push_back(value);
@@ -66,8 +67,8 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
     step.is_blockwise =
         step.is_vector || instruction.opcode == OA_OP_KEYED ||
         (instruction.opcode == OA_OP_REDUCE && program.loop_of[value] == lanes.loop);
-    step.uses_panel = !step.is_skipped && uses_panel(program, lanes, value);
-    if (step.uses_panel) panels.push_back(value);
+    step.panel_axis = step.is_skipped ? OA_NONE : panel_axis(program, lanes, value);
+    if (step.panel_axis != OA_NONE) panels.push_back(value);
     if (isa.has_fma && step.total_dtype == instruction.dtype &&
         is_sum_of_products(program, value)) {
       const int product = instruction.operands[0];
@@ -84,10 +85,15 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
   }
 }
 
+std::int64_t panel_columns(const Schedule& schedule, const std::int64_t* extents, int value) {
+  const int axis = schedule.steps[value].panel_axis;
+  return axis == schedule.lanes.row_axis ? max_rows : extents[axis];
+}
+
 std::size_t panel_bytes(const Schedule& schedule, const std::int64_t* extents, int width) {
   std::size_t bytes = 0;
   for (const int value : schedule.panels)
-    bytes += extents[column_axis(schedule.program, value)] * width * 8;
+    bytes += panel_columns(schedule, extents, value) * width * 8;
   return bytes;
 }
 

@@ -20,7 +20,7 @@ struct Step {
   bool is_blockwise = false;
   /// Whether a result that is not a vector is the input of a blockwise step.
   bool is_spread = false;
-  bool uses_panel = false;
+  int panel_axis = OA_NONE;
   /// Whether another step does its work.
   bool is_skipped = false;
   /// For a LOOP that only adds a contiguous row to a bin: its KEYED, which then takes whole rows.
@@ -28,7 +28,7 @@ struct Step {
 };
 
 struct LoopSchedule {
-  std::vector<int> axes;    ///< outermost first; the lane axis is last
+  std::vector<int> axes;    ///< outermost first; the lane axis, then the row axis, are last
   std::vector<int> totals;  ///< its REDUCE and SCAN instructions
   int size = 0;             ///< the instructions that stand in it
 };
@@ -44,10 +44,8 @@ struct Schedule {
   std::vector<int> panels;  ///< the loads that use one
 };
 
-/// The column axis of a panel.
-inline int column_axis(const Program& program, int value) {
-  return program.loops[program.loop_of[value]].first_axis;
-}
+/// The most columns that the panel of a LOAD has in any task.
+std::int64_t panel_columns(const Schedule& schedule, const std::int64_t* extents, int value);
 
 /// The scratch memory for the panels, in blocks of `width` lanes. Each element has room for any
 /// type.

@@ -30,7 +30,8 @@ typedef $position_type oa_position;
 #if defined(__clang__)
 #define EACH_LANE _Pragma("clang loop vectorize(assume_safety)") for (int l = 0; l < W; ++l)
 #else
-#define EACH_LANE _Pragma("GCC ivdep") for (int l = 0; l < W; ++l)
+/* Unrolling the vector loop is what lets totals live in registers. */
+#define EACH_LANE _Pragma("GCC ivdep") _Pragma("GCC unroll $unroll") for (int l = 0; l < W; ++l)
 #endif
 #define LANES(type, name) alignas(64) type name[W]
 #define IS_FULL __builtin_expect(n == W, 1)

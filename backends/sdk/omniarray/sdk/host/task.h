@@ -34,7 +34,7 @@ struct oa_primitives {
                 const oa_long* other_positions, oa_long n);
   /* Combines all lanes into the first, as a tree. */
   void (*fold)(void* totals, oa_long* positions, int width);
-  /* Scans along the lanes, from and into the one total. */
+  /* Scans along the lanes, from and into the one total. Without `out` it only updates that. */
   void (*scan)(void* total, void* out, const void* values, int n);
   /* Adds the `count` elements at values[l * stride] to those at bins[keys[l] * columns]. */
   void (*keyed)(void* bins, const oa_long* keys, const void* values, oa_long stride, oa_long count,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <omniarray/sdk/host/tiling.hpp>
 
 namespace omniarray::sdk::host {
@@ -36,7 +37,7 @@ Tiling::Tiling(const Schedule& schedule, const oa_launch& launch)
     const double wanted = std::min({work_ / task_work, max_chunks, max_saved_totals / outputs});
     const double least = min_chunk_blocks * (has_root_lanes ? 1 : width);
     chunks_ =
-        cut(program.main_loop, is_cut && wanted >= 2 ? std::max(trips / wanted, least) : trips);
+        cut(program.main_loop, is_cut && wanted >= 2 ? std::max(trips / wanted, least) : INFINITY);
   }
   double volume = outputs * static_cast<double>(chunks_) * task_work / work_;
   if (program.kind == OA_PROGRAM_KEYED) {
@@ -44,24 +45,27 @@ Tiling::Tiling(const Schedule& schedule, const oa_launch& launch)
         {volume, outputs / max_keyed_tiles, min_items_per_bin * static_cast<double>(launch.bins)});
   }
   // A chunk is small enough to stay in the cache while the few outputs each pass over it.
-  tiles_ = cut(0, chunks_ >= enough_blocks ? outputs : volume);
+  tiles_ = cut(0, static_cast<double>(chunks_) >= enough_blocks ? INFINITY : volume);
 }
 
 std::int64_t Tiling::cut(int loop, double volume) {
-  const oa_loop& axes = schedule_.program.loops[loop];
-  const bool is_whole = volume >= static_cast<double>(schedule_.program.trips(launch_, loop));
+  const Lanes& lanes = schedule_.lanes;
   std::int64_t boxes = 1;
-  for (int axis = axes.first_axis + axes.axis_count - 1; axis >= axes.first_axis; --axis) {
+  const auto cut_axis = [&](int axis, double wanted) {
     const std::int64_t extent = launch_.extents[axis];
+    const std::int64_t unit = axis == lanes.axis ? lanes.width : 1;
     steps_[axis] = extent;
-    if (is_whole) continue;
-    const std::int64_t unit = axis == schedule_.lanes.axis ? schedule_.lanes.width : 1;
-    if (volume < static_cast<double>(extent)) {
-      const auto wanted = std::max<std::int64_t>(static_cast<std::int64_t>(volume), 1);
-      steps_[axis] = std::min((wanted + unit - 1) / unit * unit, extent);
+    if (wanted < static_cast<double>(extent)) {
+      const auto length = std::max<std::int64_t>(static_cast<std::int64_t>(wanted), 1);
+      steps_[axis] = std::min((length + unit - 1) / unit * unit, extent);
+      boxes *= (extent - 1) / steps_[axis] + 1;
     }
     volume /= static_cast<double>(steps_[axis]);
-    boxes *= (extent - 1) / steps_[axis] + 1;
+  };
+  if (loop == 0 && lanes.row_axis != OA_NONE) cut_axis(lanes.row_axis, max_rows);
+  const oa_loop& axes = schedule_.program.loops[loop];
+  for (int axis = axes.first_axis + axes.axis_count - 1; axis >= axes.first_axis; --axis) {
+    if (axis != lanes.row_axis) cut_axis(axis, volume);
   }
   return boxes;
 }
@@ -76,6 +80,8 @@ void Tiling::place(int loop, std::int64_t number, PerAxis& begin, PerAxis& end) 
     number /= count;
   }
 }
+
+bool Tiling::is_small() const { return work_ < 2 * task_work; }
 
 void Tiling::box(std::int64_t tile, std::int64_t chunk, PerAxis& begin, PerAxis& end) const {
   const Program& program = schedule_.program;

@@ -20,6 +20,9 @@ class Tiling {
   /// Instructions times iterations.
   [[nodiscard]] double work() const { return work_; }
 
+  /// Whether it is too little work to wake other threads for.
+  [[nodiscard]] bool is_small() const;
+
   /// The range along every axis of one tile and chunk.
   void box(std::int64_t tile, std::int64_t chunk, PerAxis& begin, PerAxis& end) const;
 

@@ -2,18 +2,42 @@
 // schedule.
 #pragma once
 
+#include <cstring>
 #include <omniarray/abi/bodies.hpp>
 #include <omniarray/abi/tables.hpp>
 #include <omniarray/sdk/host/isa.hpp>
+#include <utility>
+
+#include "vectors.hpp"
 
 namespace omniarray::sdk::host {
 namespace {
 
-#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
-constexpr bool has_fma = true;
-#else
-constexpr bool has_fma = false;
-#endif
+/// Running sums of whole vectors of reals, in float64. Each vector is summed within itself first,
+/// so that only one addition waits for the vector before. Returns how many values it took.
+template <class T, std::size_t... Lane>
+int scan_vectors(double& total, T* out, const T* values, int n,
+                 std::index_sequence<Lane...> /*lanes*/) {
+  constexpr int lanes = sizeof...(Lane);
+  using Given = typename VectorOf<T, lanes>::Type;
+  using Sums = typename VectorOf<double, lanes>::Type;
+  const Sums zero{};
+  Sums carry = zero + total;
+  int first = 0;
+  for (; first + lanes <= n; first += lanes) {
+    Given given;
+    std::memcpy(&given, values + first, sizeof given);
+    Sums sums = __builtin_convertvector(given, Sums);
+    sums += __builtin_shufflevector(zero, sums, (lanes + Lane - 1)...);
+    if constexpr (lanes > 2) sums += __builtin_shufflevector(zero, sums, (lanes + Lane - 2)...);
+    if constexpr (lanes > 4) sums += __builtin_shufflevector(zero, sums, (lanes + Lane - 4)...);
+    given = __builtin_convertvector(carry + sums, Given);
+    if (out != nullptr) std::memcpy(out + first, &given, sizeof given);
+    carry += __builtin_shufflevector(sums, sums, (Lane * 0 + lanes - 1)...);
+  }
+  total = carry[0];
+  return first;
+}
 
 /// Elements of DType, combined into totals of TotalDType.
 template <int Combiner, int DType, int TotalDType>
@@ -87,17 +111,11 @@ struct Combining {
     T* results = static_cast<T*>(out);
     const T* values = static_cast<const T*>(from);
     int l = 0;
-    // Four values are summed among themselves first, so that only one addition waits for the last.
-    for (; is_float_sum && l + 4 <= n; l += 4) {
-      const Total one = values[l];
-      const Total two = one + values[l + 1];
-      const Total three = two + values[l + 2];
-      const Total four = three + values[l + 3];
-      results[l] = static_cast<T>(total + one);
-      results[l + 1] = static_cast<T>(total + two);
-      results[l + 2] = static_cast<T>(total + three);
-      total += four;
-      results[l + 3] = static_cast<T>(total);
+    if constexpr (is_float_sum && TotalDType == OA_FLOAT64) {
+      l = scan_vectors(total, results, values, n, std::make_index_sequence<vector_bytes / 8>{});
+    }
+    if (results == nullptr) {
+      for (; l < n; ++l) total = combine(total, values[l]);
     }
     for (; l < n; ++l) results[l] = static_cast<T>(total = combine(total, values[l]));
     *static_cast<Total*>(carried) = total;

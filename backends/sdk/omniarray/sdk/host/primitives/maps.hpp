@@ -6,6 +6,7 @@
 #include <omniarray/abi/bodies.hpp>
 #include <omniarray/abi/tables.hpp>
 
+#include "division.hpp"
 #include "maths.hpp"
 
 namespace omniarray::sdk::host {
@@ -42,6 +43,10 @@ template <int DType>
 Map typed_operation_map(int opcode) {
   using T = abi::Element<DType>;
   using Own = abi::Bodies<DType>;
+  if constexpr (abi::accepts(OA_OP_REMAINDER, DType)) {
+    if (opcode == OA_OP_REMAINDER) return divide_lanes<DType, true>;
+    if (opcode == OA_OP_FLOOR_DIVIDE) return divide_lanes<DType, false>;
+  }
 #define OA_MAP_OA_BODY(name) map_of<Own::name##_>(Own::name##_)
 #define OA_MAP_OA_LIBRARY(name) library_lanes<T, Maths::name##_>
 #define OA_X(id, name, arity, domain, rule, provider, ulps) \

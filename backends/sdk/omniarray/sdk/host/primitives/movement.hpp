@@ -11,6 +11,8 @@
 #include <immintrin.h>
 #endif
 
+#include "vectors.hpp"
+
 namespace omniarray::sdk::host {
 namespace {
 
@@ -19,14 +21,6 @@ using Word = std::conditional_t<
     Bytes == 1, std::uint8_t,
     std::conditional_t<Bytes == 2, std::uint16_t,
                        std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
-
-#if defined(__AVX512F__)
-constexpr int vector_bytes = 64;
-#elif defined(__AVX2__)
-constexpr int vector_bytes = 32;
-#else
-constexpr int vector_bytes = 16;
-#endif
 
 template <class T>
 void repeat_last(T* lanes, int n, int width) {
@@ -66,7 +60,7 @@ void take(void* out, const void* source, oa_long stride, const oa_long* offsets,
 template <class T, int Columns, std::size_t... Lane>
 void transpose_tile(T* panel, int width, const T* rows, oa_long vector_stride,
                     std::index_sequence<Lane...> /*lanes*/) {
-  typedef T Vector __attribute__((vector_size(vector_bytes)));
+  using Vector = typename VectorOf<T, sizeof...(Lane)>::Type;
   Vector tile[Columns];
 #pragma GCC unroll 16
   for (int v = 0; v < Columns; ++v) std::memcpy(&tile[v], rows + v * vector_stride, vector_bytes);

@@ -1,0 +1,58 @@
+// Integer division on blocks. No vector unit divides integers, so these estimate the quotient in
+// float64 and correct it. The results are exactly those of the bodies.
+#pragma once
+
+#include <omniarray/abi/bodies.hpp>
+
+namespace omniarray::sdk::host {
+namespace {
+
+/// Any int64 by one divisor in [2, 2^61]. An estimate is off by at most 2^-51 of itself, so it is
+/// within 1 for a large divisor, and for a small one after a second round on the rest.
+template <class T, bool WantsRest, int Rounds>
+void divide_by_reciprocal(T* __restrict out, const T* a, std::int64_t divisor, int n) {
+  using Wrapping = abi::Bodies<OA_INT64>;
+  const double reciprocal = 1 / static_cast<double>(divisor);
+  for (int l = 0; l < n; ++l) {
+    auto rest = static_cast<std::int64_t>(a[l]);  // NOLINT(bugprone-signed-char-misuse)
+    std::int64_t quotient = 0;
+    for (int round = 0; round < Rounds; ++round) {
+      const auto part =
+          static_cast<std::int64_t>(__builtin_floor(static_cast<double>(rest) * reciprocal));
+      quotient += part;
+      rest = Wrapping::subtract_(rest, Wrapping::multiply_(part, divisor));
+    }
+    out[l] = static_cast<T>(WantsRest ? (rest < 0          ? rest + divisor
+                                         : rest >= divisor ? rest - divisor
+                                                           : rest)
+                                      : (rest < 0          ? quotient - 1
+                                         : rest >= divisor ? quotient + 1
+                                                           : quotient));
+  }
+}
+
+template <int DType, bool WantsRest>
+void divide_lanes(void* results, const void* dividends, const void* divisors, const void* /*c*/,
+                  int n) {
+  using T = abi::Element<DType>;
+  using Body = abi::Bodies<DType>;
+  T* __restrict out = static_cast<T*>(results);
+  const T* a = static_cast<const T*>(dividends);
+  const T* b = static_cast<const T*>(divisors);
+  // Nonzero if the divisors differ, or a dividend is too large for int64.
+  T obstacles = 0;
+  for (int l = 0; l < n; ++l)
+    obstacles |= (b[l] ^ b[0]) | (DType == OA_UINT64 ? a[l] >> (8 * sizeof(T) - 1) : 0);
+  const auto divisor = static_cast<std::int64_t>(b[0]);  // NOLINT(bugprone-signed-char-misuse)
+  if (obstacles != 0 || divisor < 2 || divisor > std::int64_t{1} << 61) {
+    for (int l = 0; l < n; ++l)
+      out[l] = WantsRest ? Body::remainder_(a[l], b[l]) : Body::floor_divide_(a[l], b[l]);
+  } else if (sizeof(T) < 8 || divisor >= 1 << 14) {
+    divide_by_reciprocal<T, WantsRest, 1>(out, a, divisor, n);
+  } else {
+    divide_by_reciprocal<T, WantsRest, 2>(out, a, divisor, n);
+  }
+}
+
+}  // namespace
+}  // namespace omniarray::sdk::host

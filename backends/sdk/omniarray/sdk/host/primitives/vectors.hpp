@@ -1,0 +1,27 @@
+// The vector registers of the instruction set that is being built for.
+#pragma once
+
+namespace omniarray::sdk::host {
+namespace {
+
+#if defined(__AVX512F__)
+constexpr int vector_bytes = 64;
+#elif defined(__AVX2__)
+constexpr int vector_bytes = 32;
+#else
+constexpr int vector_bytes = 16;
+#endif
+
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+constexpr bool has_fma = true;
+#else
+constexpr bool has_fma = false;
+#endif
+
+template <class T, int Lanes>
+struct VectorOf {
+  typedef T Type __attribute__((vector_size(sizeof(T) * Lanes)));
+};
+
+}  // namespace
+}  // namespace omniarray::sdk::host
