@@ -1,4 +1,4 @@
-# An installed tree that can be moved: every run path is relative.
+# An installed tree that can be moved: its parts find each other through relative run paths.
 #
 #   cmake --install build/release --prefix DIR
 #   cmake --install build/release --prefix DIR --component bundle
@@ -38,6 +38,10 @@ foreach(program IN ITEMS oa-info oa-kmeans oa-bench oa-conformance)
 endforeach()
 
 set(binaries ${libraries} ${plugins} ${programs})
+# The build tree has the same layout, so it can use the same run paths. Otherwise CMake pads them
+# with empty entries, which make the loader search the working folder.
+set_target_properties(${binaries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+
 list(TRANSFORM binaries REPLACE "(.+)" "$<TARGET_FILE:\\1>")
 install(CODE "
   set(binaries \"${binaries}\")

@@ -31,6 +31,13 @@ TEST(Linking, ApplicationsSeeNoBackendsLibrary) {
   }
 }
 
+TEST(Linking, NoLibraryIsTakenFromTheWorkingFolder) {
+  const Shell shell;
+  shell.write("libstdc++.so.6", "not a library");
+  output_of(shell,
+            "env -u LD_LIBRARY_PATH " + omniarray::test::program("oa-kmeans") + " --version");
+}
+
 /// A bundled tree that was installed in one folder, and then moved to another.
 class MovedTree : public testing::Test {
  protected:
