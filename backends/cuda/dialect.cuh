@@ -18,7 +18,8 @@ typedef double oa_f64;
 #define OA_MATH_f32(name) name##f
 #define OA_MATH_f64(name) name
 #define OA_FMA(S, a, b, c) OA_MATH(fma, S)(a, b, c)
-#define OA_MULTIPLY_HIGH(a, b) __umulhi(a, b)
+#define OA_MULTIPLY_HIGH_u32(a, b) __umulhi(a, b)
+#define OA_MULTIPLY_HIGH_u64(a, b) __umul64hi(a, b)
 #define OA_INFINITY __int_as_float(0x7F800000)
 #define OA_TO_BITS_f32(x) __float_as_uint(x)
 #define OA_TO_BITS_f64(x) ((oa_u64)__double_as_longlong(x))

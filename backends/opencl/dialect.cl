@@ -28,7 +28,8 @@ typedef double oa_f64;
 #else
 #define OA_FMA(S, a, b, c) ((a) * (b) + (c))
 #endif
-#define OA_MULTIPLY_HIGH(a, b) mul_hi(a, b)
+#define OA_MULTIPLY_HIGH_u32(a, b) mul_hi(a, b)
+#define OA_MULTIPLY_HIGH_u64(a, b) mul_hi(a, b)
 #define OA_INFINITY INFINITY
 #define OA_TO_BITS_f32(x) as_uint(x)
 #define OA_TO_BITS_f64(x) as_ulong(x)

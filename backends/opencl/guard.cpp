@@ -1,9 +1,12 @@
 #include "guard.hpp"
 
 #include <array>
+#include <clocale>
 #include <csignal>
+#include <locale>
 #include <mutex>
 #include <omniarray/sdk/gpu/process.hpp>
+#include <optional>
 
 namespace omniarray::opencl {
 namespace {
@@ -16,12 +19,25 @@ std::mutex mutex;
 int guards = 0;
 std::array<struct sigaction, standard_signals> handlers;
 
+std::optional<std::locale> grouping_locale;
+
+// Making a named locale the global one also sets the C library's, which may differ from it.
+void set_cxx_locale(const std::locale& locale) {
+  const std::string c_locale = std::setlocale(LC_ALL, nullptr);
+  std::locale::global(locale);
+  if (c_locale != std::setlocale(LC_ALL, nullptr)) std::setlocale(LC_ALL, c_locale.c_str());
+}
+
 }  // namespace
 
 DriverGuard::DriverGuard() {
   sdk::gpu::refuse_if_forked("opencl");
   const std::lock_guard lock(mutex);
   if (guards++ > 0) return;
+  if (const std::locale global; !std::use_facet<std::numpunct<char>>(global).grouping().empty()) {
+    grouping_locale = global;
+    set_cxx_locale(global.combine<std::numpunct<char>>(std::locale::classic()));
+  }
   for (int signal = 1; signal < standard_signals; ++signal) {
     sigaction(signal, nullptr, &handlers[signal]);
   }
@@ -29,7 +45,10 @@ DriverGuard::DriverGuard() {
 
 DriverGuard::~DriverGuard() {
   const std::lock_guard lock(mutex);
-  --guards;
+  if (--guards == 0 && grouping_locale) {
+    set_cxx_locale(*grouping_locale);
+    grouping_locale.reset();
+  }
   for (int signal = 1; signal < standard_signals; ++signal) {
     struct sigaction now {};
     if (sigaction(signal, nullptr, &now) == 0 && now.sa_handler != handlers[signal].sa_handler) {

@@ -7,7 +7,9 @@ namespace omniarray::opencl {
 
 /// Hold one while a driver starts or compiles. PoCL and LLVM then install handlers for SIGINT,
 /// SIGFPE and others, which this takes back; and the threads that they start inherit the
-/// floating-point mode, which this makes the default one. Throws after fork.
+/// floating-point mode, which this makes the default one. PoCL also writes numbers into its
+/// compiler's options in the global C++ locale, so if that groups digits, this suspends the
+/// grouping. Throws after fork.
 class DriverGuard {
  public:
   DriverGuard();

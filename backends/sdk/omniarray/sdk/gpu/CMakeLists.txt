@@ -4,5 +4,5 @@ add_library(omniarray_sdk_gpu STATIC EXCLUDE_FROM_ALL
   plan_keyed.cpp plan_tiles.cpp process.cpp skeleton.cpp tile.cpp tuning.cpp)
 target_link_libraries(omniarray_sdk_gpu PUBLIC omniarray_sdk)
 omniarray_embed(omniarray_sdk_gpu
-  kernels/common.h kernels/totals.h kernels/tile.h kernels/map.h kernels/reduce.h kernels/scan.h
-  kernels/keyed_items.h kernels/keyed_tables.h kernels/keyed_atomic.h kernels/fixed_point.h)
+  kernels/common.h kernels/division.h kernels/totals.h kernels/tile.h kernels/map.h kernels/reduce.h 
+  kernels/scan.h kernels/keyed_items.h kernels/keyed_tables.h kernels/keyed_atomic.h kernels/fixed_point.h)

@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::size_t max_dividers = 8;
 constexpr std::size_t layout_words = sizeof(Layout) / sizeof(std::int64_t);
+// The core does not count reciprocals, so they only fill the 1024 bytes that every driver takes.
+constexpr std::size_t spare_words = (1024 - Arguments::overhead_bytes) / sizeof(std::int64_t);
 // The last two are the pointers to scratch and local memory.
 static_assert((layout_words + max_dividers + 2) * sizeof(std::int64_t) <=
               Arguments::overhead_bytes);
@@ -17,6 +19,22 @@ std::int64_t divider(std::int64_t divisor) {
   if (divisor > INT32_MAX) return 0;  // only narrow kernels read it
   const std::int64_t shift = ceil_log2(divisor);
   return ((((std::int64_t{1} << shift) - divisor) << 32) / divisor + 1) | shift << 32;
+}
+
+// The largest unsigned 64-bit number over the divisor's magnitude.
+std::int64_t reciprocal(oa_scalar divisor, int dtype) {
+  const int unused_bits = 64 - 8 * abi::types[dtype].bytes;
+  const std::int64_t extended = static_cast<std::int64_t>(divisor << unused_bits) >> unused_bits;
+  if (abi::types[dtype].kind == OA_KIND_SIGNED && extended < 0) {
+    divisor = 0 - static_cast<std::uint64_t>(extended);
+  }
+  return divisor == 0 ? 0 : static_cast<std::int64_t>(UINT64_MAX / divisor);
+}
+
+std::string word_for(int entry, const std::vector<int>& entries, int first_word) {
+  const auto found = std::ranges::find(entries, entry);
+  if (found == entries.end()) return {};
+  return fmt::format("a.word[{}]", first_word + (found - entries.begin()));
 }
 
 std::string pointer_type(const oa_slot& slot) {
@@ -37,22 +55,34 @@ Arguments::Arguments(const Program& program) : program_(program) {
   first_scalar_ =
       program.axis_count() + program.access_count() + static_cast<int>(dynamic_strides_.size());
   first_divider_ = first_scalar_ + program.scalar_count;
+  first_reciprocal_ = first_divider_ + static_cast<int>(divided_axes_.size());
+  for (const oa_instruction& instruction : program.instructions) {
+    const bool divides =
+        instruction.opcode == OA_OP_FLOOR_DIVIDE || instruction.opcode == OA_OP_REMAINDER;
+    const bool has_room = first_reciprocal_ + divisors_.size() + program.slots.size() < spare_words;
+    if (divides && has_room && program[instruction.operands[1]].opcode == OA_OP_SCALAR) {
+      divisors_.push_back(instruction.operands[1]);
+    }
+  }
 }
 
 std::vector<std::int64_t> Arguments::pack(const oa_launch& launch, const Tile& tile) const {
-  std::vector<std::int64_t> block(layout_words + first_divider_ + divided_axes_.size());
+  std::vector<std::int64_t> block(layout_words + first_reciprocal_ + divisors_.size());
   auto next = std::copy_n(launch.extents, program_.axis_count(), block.begin() + layout_words);
   next = std::copy_n(launch.offsets, program_.access_count(), next);
   for (const int position : dynamic_strides_) *next++ = launch.strides[position];
   next = std::copy_n(launch.scalars, program_.scalar_count, next);
   for (const int axis : divided_axes_) *next++ = divider(tile.radix(axis, launch.extents[axis]));
+  for (const int value : divisors_) {
+    *next++ = reciprocal(launch.scalars[program_[value].index], program_[value].dtype);
+  }
   return block;
 }
 
 std::string Arguments::type_source() const {
 #define OA_X(name) "  oa_i64 " #name ";\n"
   return fmt::format("typedef struct {{\n{}  oa_i64 word[{}];\n}} oa_arguments;\n", OA_LAYOUT(OA_X),
-                     first_divider_ + divided_axes_.size());
+                     first_reciprocal_ + divisors_.size());
 #undef OA_X
 }
 
@@ -91,9 +121,11 @@ std::string Arguments::scalar_source(int scalar) const {
 }
 
 std::string Arguments::divider_source(int axis) const {
-  const auto found = std::ranges::find(divided_axes_, axis);
-  if (found == divided_axes_.end()) return {};
-  return fmt::format("a.word[{}]", first_divider_ + (found - divided_axes_.begin()));
+  return word_for(axis, divided_axes_, first_divider_);
+}
+
+std::string Arguments::reciprocal_source(int value) const {
+  return word_for(value, divisors_, first_reciprocal_);
 }
 
 }  // namespace omniarray::sdk::gpu

@@ -31,12 +31,18 @@ class Arguments {
   /// What `oa_quotient` needs to divide by the radix of an axis; empty where there is none.
   [[nodiscard]] std::string divider_source(int axis) const;
 
+  /// The reciprocal that kernels/division.h needs for an integer SCALAR that divides; empty where
+  /// there is none.
+  [[nodiscard]] std::string reciprocal_source(int value) const;
+
  private:
   const Program& program_;
   std::vector<int> dynamic_strides_;  ///< positions in the table of strides
   std::vector<int> divided_axes_;
+  std::vector<int> divisors_;  ///< SCALAR instructions
   int first_scalar_;
   int first_divider_;
+  int first_reciprocal_;
 };
 
 }  // namespace omniarray::sdk::gpu

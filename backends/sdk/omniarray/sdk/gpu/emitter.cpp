@@ -137,6 +137,19 @@ Emitter::Named Emitter::compute(int value, const Point& point) {
       expression = fmt::format("oa_check_index({}, {}, {})", expression,
                                operand(instruction.operands[1]), address(access, point));
       break;
+    case OA_OP_FLOOR_DIVIDE:
+    case OA_OP_REMAINDER:
+      if (const std::string reciprocal = arguments_.reciprocal_source(instruction.operands[1]);
+          !reciprocal.empty()) {
+        const abi::TypeRow& type = abi::types[instruction.dtype];
+        expression = operand(instruction.operands[0]);
+        expression = fmt::format("({})oa_divide_{}{}({}, {}, {}).{}", type_name(instruction.dtype),
+                                 type.suffix.front(), type.bytes == 8 ? 64 : 32, expression,
+                                 operand(instruction.operands[1]), reciprocal,
+                                 instruction.opcode == OA_OP_REMAINDER ? "rest" : "quotient");
+        break;
+      }
+      [[fallthrough]];
     default:
       expression = scalar_expression(program_, value, operand);
   }

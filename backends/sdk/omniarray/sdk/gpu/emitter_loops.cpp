@@ -6,6 +6,10 @@
 
 namespace omniarray::sdk::gpu {
 
+namespace {
+constexpr int max_overlap = 4;
+}  // namespace
+
 std::string total_name(const oa_instruction& instruction) {
   const int combiner = instruction.opcode == OA_OP_KEYED ? 0 : instruction.combiner;
   static_assert(OA_COMBINE_SUM == 0);
@@ -128,8 +132,12 @@ void Emitter::run_rolled(int loop) {
     return fmt::format("for (; p{0} + {1} <= e{0}; p{0} += {1}) {{\n{2}}}\n", axis, width, close());
   };
   const int block = variant_.blocked ? analysis_.loops[loop].block : 1;
-  const std::string blocks = block > 1 ? steps_of(block) + "OA_ROLLED\n" : "";
-  write(fmt::format("{{\noa_index p{} = 0;\n{}{}}}", axis, blocks, steps_of(1)));
+  // Where iterations are not blocked, unrolling a few lets one's loads overlap another's work.
+  const std::int64_t size = analysis_.loops[loop].statements * std::ssize(rows);
+  const int overlap = variant_.blocked && block == 1 ? max_overlap : 1;
+  const std::string blocks = block > 1 ? steps_of(block) : "";
+  write(fmt::format("{{\noa_index p{} = 0;\n{}_Pragma(\"unroll {}\")\n{}}}", axis, blocks,
+                    power_within(analysis_.tuning.max_statements / size, overlap), steps_of(1)));
   for (const auto& [key, running] : totals) bind_total(key.first, rows[running.row], running.total);
 }
 

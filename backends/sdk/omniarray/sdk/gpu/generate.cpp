@@ -8,6 +8,7 @@
 #include <set>
 
 #include "embedded/common.h.hpp"
+#include "embedded/division.h.hpp"
 #include "embedded/fixed_point.h.hpp"
 #include "embedded/keyed_atomic.h.hpp"
 #include "embedded/keyed_items.h.hpp"
@@ -48,15 +49,26 @@ class Generator {
         {"slots", arguments_.slots_source()}};
 #undef OA_X
     std::string text = bodies_source(program_) + fill_holes(embedded::common_h, holes);
-    std::set<std::string> totals;
-    for (const oa_instruction& instruction : program_.instructions) {
-      const int opcode = instruction.opcode;
-      if (opcode != OA_OP_REDUCE && opcode != OA_OP_SCAN && opcode != OA_OP_KEYED) continue;
-      totals.insert(total_definition(instruction));
+    text += embedded::division_h;
+    std::set<std::string> definitions;
+    for (int value = 0; value < program_.size(); ++value) {
+      const int opcode = program_[value].opcode;
+      if (opcode == OA_OP_REDUCE || opcode == OA_OP_SCAN || opcode == OA_OP_KEYED) {
+        definitions.insert(total_definition(program_[value]));
+      } else if (abi::is_operation(opcode)) {
+        definitions.insert(alias_definition(opcode, program_.operand_dtype(value)));
+      }
     }
-    if (!totals.empty()) text += embedded::totals_h;
-    for (const std::string& total : totals) text += total;
+    if (program_.loops.size() > 1 || !analysis_.outputs.empty()) text += embedded::totals_h;
+    for (const std::string& definition : definitions) text += definition;
     return text;
+  }
+
+  // A dialect may make `sqrt` a macro, as PoCL does, and then the body of that name is renamed too.
+  static std::string alias_definition(int operation, int dtype) {
+    const std::string_view name = abi::operations[operation].name;
+    return fmt::format("#define {} OA_EXPANDED_NAME({}, {})\n", body_name(name, dtype), name,
+                       abi::types[dtype].suffix);
   }
 
   static std::string total_definition(const oa_instruction& instruction) {
@@ -241,6 +253,7 @@ class Generator {
       }
     });
     holes["invariants"] = body.close();
+    holes["run"] = std::to_string(variant_.run);
 
     std::vector<Holes> fields;
     fields.reserve(analysis_.handed_over.size());

@@ -7,8 +7,6 @@ namespace {
 constexpr std::int64_t cache_line_bytes = 128;
 // A lane should have this many tiles, or combining the lanes costs more than their work.
 constexpr std::int64_t tiles_per_lane = 4;
-// This many lanes with a pack each fill a cache line.
-constexpr std::int64_t min_lanes = 8;
 
 }  // namespace
 
@@ -85,10 +83,7 @@ void Planner::plan_scan(bool lanes_fastest) {
   Variant& variant = plan_.variant;
   variant.schedule = Schedule::scan;
   const int loop = program_.main_loop;
-  const int bytes = analysis_.bytes(program_.find(OA_OP_SCAN, loop).front());
-  const AxisTile run{.axis = analysis_.last_axis(loop),
-                     .width = power_within(tuning_.scan_bytes / bytes, size_limit(loop))};
-  if (variant.blocked && run.width <= launch_.extents[run.axis]) variant.tile.inner = run;
+  if (variant.blocked) variant.tile = scan_tile(lanes_fastest);
   const std::int64_t tiles = tile_count(program_, launch_, loop, variant.tile);
   const Layout layout = split(spread(rows_, tiles, lanes_fastest, tuning_.group_size));
   plan_.local_bytes = tuning_.group_size * total_bytes;
@@ -153,7 +148,8 @@ Layout Planner::spread(std::int64_t rows, std::int64_t tiles, bool lanes_fastest
   const std::int64_t wanted =
       std::max(tiles / tiles_per_lane, std::min(tiles, ceil_div(tuning_.saturation(), rows)));
   if (lanes_fastest) {
-    layout.lanes = std::min(power_covering(std::max(wanted, std::min(tiles, min_lanes))), threads);
+    layout.lanes =
+        std::min(power_covering(std::max(wanted, std::min(tiles, tuning_.min_lanes))), threads);
     layout.members = threads / layout.lanes;
   } else {
     const std::int64_t contiguous = std::min(threads, 2 * tuning_.warp);
@@ -161,7 +157,8 @@ Layout Planner::spread(std::int64_t rows, std::int64_t tiles, bool lanes_fastest
     layout.members = std::min(rows, most);
     layout.lanes = std::min(threads / layout.members, wanted);
   }
-  layout.turns = ceil_div(rows, layout.members * tuning_.max_groups);
+  const std::int64_t most_groups = std::min(tuning_.units * tuning_.row_groups, tuning_.max_groups);
+  layout.turns = ceil_div(rows, layout.members * most_groups);
   layout.row_groups = ceil_div(rows, layout.members * layout.turns);
   layout.groups = layout.row_groups;
   return layout;

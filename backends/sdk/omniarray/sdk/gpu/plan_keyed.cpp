@@ -6,6 +6,7 @@ namespace omniarray::sdk::gpu {
 namespace {
 
 constexpr std::int64_t word_bytes = 8;
+constexpr std::int64_t totals_per_sector = 4;
 // A table's entries are plain sums, so the items that one takes bound the rounding error.
 constexpr std::int64_t items_per_table = 128;
 // Beyond this, emptying the tables costs more than filling them.
@@ -34,7 +35,7 @@ void Planner::plan_keyed() {
     tile.inner = {analysis_.last_axis(0), 1, size, static_cast<int>(tuning_.warp)};
   }
   Layout layout{.tiles = tile_count(program_, launch_, 0, tile), .bins = launch_.bins};
-  layout.share = threads * ceil_div(layout.tiles, threads * tuning_.target_groups());
+  layout.share = threads * ceil_div(layout.tiles, threads * tuning_.units * tuning_.keyed_groups);
   layout.splits = layout.groups = ceil_div(layout.tiles, layout.share);
 
   std::int64_t widest = 1;
@@ -59,6 +60,7 @@ void Planner::plan_tables(Layout layout) {
   const std::int64_t threads = tuning_.keyed_group_size;
   const std::int64_t batch = threads * plan_.variant.tile.size();
   layout.period = threads * std::max<std::int64_t>(items_per_table * layout.copies / batch, 1);
+  if (batch > threads) plan_.variant.run = power_within(batch / layout.copies, tuning_.keyed_run);
   for (const KeyedOutput& output : analysis_.outputs) {
     const std::int64_t sums = launch_.bins * columns(output);
     const std::int64_t bytes = sums * layout.copies * analysis_.bytes(output.value);
@@ -68,8 +70,11 @@ void Planner::plan_tables(Layout layout) {
   plan_.local_bytes = std::max(plan_.local_bytes, threads * total_bytes);
   plan_.add(phase_partial, layout);
 
-  Layout finish = spread(layout.rows, layout.splits, true, threads);
-  finish.splits = layout.splits;
+  // A group's totals lie side by side, so threads that share a sector take adjacent sums.
+  Layout finish{.splits = layout.splits, .rows = layout.rows, .turns = 1};
+  finish.members = power_within(layout.rows / tuning_.units, std::min(threads, totals_per_sector));
+  finish.lanes = threads / finish.members;
+  finish.groups = finish.row_groups = ceil_div(finish.rows, finish.members);
   finish.bins = layout.bins;
   plan_.add(phase_finish, finish);
 }

@@ -8,6 +8,7 @@ constexpr int max_tile_size = 16;
 // The side of a square tile, and the length of a line that has no better one.
 constexpr int tile_side = 4;
 constexpr int max_repeats = 8;
+constexpr int sector_bytes = 32;
 
 }  // namespace
 
@@ -122,6 +123,20 @@ Tile Planner::reduce_tile() const {
   // On a short axis, adjacent items are the only way to have several loads in flight.
   const AxisTile adjacent{last, std::min(size, tile_side)};
   return tile.size() == 1 && fits(adjacent) ? Tile{adjacent} : tile;
+}
+
+Tile Planner::scan_tile(bool lanes_fastest) const {
+  const int loop = program_.main_loop;
+  const int axis = analysis_.last_axis(loop);
+  const int bytes = analysis_.bytes(program_.find(OA_OP_SCAN, loop).front());
+  const auto run_of = [&](std::int64_t run_bytes) {
+    const std::int64_t limit = std::min<std::int64_t>(size_limit(loop), launch_.extents[axis]);
+    return Tile{{axis, power_within(run_bytes / bytes, limit)}};
+  };
+  // Unless packs or adjacent rows fill a sector, each store of a run writes only a part of one.
+  const Tile full = run_of(tuning_.scan_bytes);
+  const bool fills = lanes_fastest ? is_aligned(full, false) : rows_ * bytes >= sector_bytes;
+  return fills ? full : run_of(tuning_.scan_bytes / 2);
 }
 
 // Whether there are packs and all of them are aligned. One flag for all keeps the variants few.

@@ -29,6 +29,7 @@ class Planner {
   // plan_tiles.cpp
   [[nodiscard]] Tile map_tile() const;
   [[nodiscard]] Tile reduce_tile() const;
+  [[nodiscard]] Tile scan_tile(bool lanes_fastest) const;
   [[nodiscard]] Tile line_tile(int loop, int size, bool packed) const;
   [[nodiscard]] Tile patch_tile(int axis, bool packed) const;
   [[nodiscard]] int tile_size(int loop, std::int64_t bytes_in_flight) const;

@@ -6,13 +6,14 @@
  * array OA_WORKSPACE_PARAMETER, _DECLARATION   between them, `workspace`: the launch's local words
  *   OA_THREAD_ID, OA_GROUP_ID, OA_LOCAL_BARRIER
  *   OA_PACK(S, n), OA_LANE(pack, hex digit), OA_LOAD(S, n, from), OA_STORE(S, n, to, pack)
- *   OA_FMA(S, a, b, c), OA_MULTIPLY_HIGH(a, b), OA_INFINITY
+ *   OA_FMA(S, a, b, c), OA_MULTIPLY_HIGH_u32(a, b), OA_MULTIPLY_HIGH_u64(a, b), OA_INFINITY
  *   OA_TO_BITS_<S>(x), OA_FROM_BITS_<S>(word)   for the float types
  *   OA_ATOMIC_ADD(u64 pointer, n), OA_ATOMIC_MAX(u32 pointer, n)
  */
 /* clang-format off */
 #define OA_GROUP ${group_size}
 #define OA_TILE ${tile_size}
+#define OA_EXPANDED_NAME(name, S) OA_NAME(name, S)
 #define OA_UNROLLED _Pragma("unroll")
 #define OA_ROLLED _Pragma("unroll 1")
 
@@ -37,7 +38,7 @@ OA_FN oa_index oa_least(oa_index a, oa_index b) { return a < b ? a : b; }
 /* n / divisor. In 32 bits it is a multiplication, by a number that the host worked out. */
 OA_FN oa_index oa_quotient(oa_index n, oa_index divisor, oa_i64 divider) {
   if (sizeof(oa_index) == 8) return n / divisor;
-  return (oa_index)((OA_MULTIPLY_HIGH((oa_u32)n, (oa_u32)divider) + (oa_u32)n) >> (divider >> 32));
+  return (oa_index)((OA_MULTIPLY_HIGH_u32((oa_u32)n, (oa_u32)divider) + (oa_u32)n) >> (divider >> 32));
 }
 
 /* The geometry of an AxisTile (tile.hpp): where tile `number` starts, and its nth position. */

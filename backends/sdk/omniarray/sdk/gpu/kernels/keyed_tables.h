@@ -3,6 +3,8 @@
  * their order is fixed. After a few items each, the copies are emptied into the group's running
  * totals. A second run of this kernel merges those of all the groups. */
 /* clang-format off */
+#define OA_RUN ${run}
+
 OA_ENTRY_POINT {
   OA_WORKSPACE_DECLARATION
   OA_SHARED oa_item items[OA_BATCH];
@@ -21,18 +23,17 @@ OA_ENTRY_POINT {
 
   if (a.phase == oa_phase_finish) {
     const oa_place place = oa_find_place(a);
-    for (oa_index turn = 0; turn < (oa_index)a.turns; ++turn) {
-      const oa_index sum = place.first_row + turn * (oa_index)a.members;
-      $each {
-        const oa_index splits = sum < sums${n} && place.lane < place.lanes ? (oa_index)a.splits : 0;
-        ${Total} total = ${Total}_start();
-        for (oa_index split = place.lane; split < splits; split += place.lanes) {
-          total = ${Total}_merge(total, partials${n}[split * sums${n} + sum]);
-        }
-        total = ${Total}_across(total, place, workspace);
-        if (sum < sums${n} && place.lane == 0) ${output}[sum] = ${Total}_value(total);
-      } $end
-    }
+    const oa_index sum = place.first_row;
+    $each {
+      const int splits = sum < sums${n} ? (int)a.splits : 0;
+      ${Total} total = ${Total}_start();
+      _Pragma("unroll 8")
+      for (int split = place.lane; split < splits; split += place.lanes) {
+        total = ${Total}_merge(total, partials${n}[(oa_i64)split * sums${n} + sum]);
+      }
+      total = ${Total}_across(total, place, workspace);
+      if (sum < sums${n} && place.lane == 0) ${output}[sum] = ${Total}_value(total);
+    } $end
     return;
   }
 
@@ -40,7 +41,7 @@ OA_ENTRY_POINT {
   const int copy = OA_THREAD & (copies - 1), lane = OA_THREAD / copies, lanes = OA_GROUP / copies;
   const oa_index first = (oa_index)OA_GROUP_ID * (oa_index)a.share;
   const oa_index last = oa_least(first + (oa_index)a.share, (oa_index)a.tiles);
-  $each for (int n = OA_THREAD; n < sums${n} * copies; n += OA_GROUP) table${n}[n] = 0; $end
+  for (int n = OA_THREAD; n < (int)(free_local - workspace); n += OA_GROUP) workspace[n] = 0;
 
   for (oa_index start = first; start < last; start += (oa_index)a.period) {
     const oa_index stop = oa_least(start + (oa_index)a.period, last);
@@ -51,12 +52,23 @@ OA_ENTRY_POINT {
       OA_BARRIER;
       $each
       for (int column = lane; column < ${columns}; column += lanes) {
-        _Pragma("unroll 4")
-        for (int slot = copy; slot < count; slot += copies) {
-          const oa_item item = items[slot];
-          ${compute}
-          OA_LOCAL ${T}* const entry = table${n} + ((int)item.key * (int)${columns} + column) * copies + copy;
-          *entry = ${Total}_combine(*entry, ${value});
+        OA_LOCAL ${T}* const entries = table${n} + column * copies + copy;
+        OA_ROLLED
+        for (int next = copy; next < count; next += OA_RUN * copies) {
+          /* A run's loads all start before its additions, which must wait for each other. */
+          int rows[OA_RUN];
+          ${T} values[OA_RUN];
+          OA_UNROLLED
+          for (int n = 0; n < OA_RUN; ++n) {
+            const bool present = next + n * copies < count;
+            const int slot = present ? next + n * copies : next;
+            const oa_item item = items[slot];
+            ${compute}
+            rows[n] = (int)item.key * ((int)${columns} * copies);
+            values[n] = present ? ${value} : 0;
+          }
+          OA_UNROLLED
+          for (int n = 0; n < OA_RUN; ++n) entries[rows[n]] = ${Total}_combine(entries[rows[n]], values[n]);
         }
       }
       $end
@@ -64,17 +76,24 @@ OA_ENTRY_POINT {
     }
 
     $each
-    for (int sum = OA_THREAD; sum < sums${n}; sum += OA_GROUP) {
-      OA_GLOBAL ${Total}* const partial = partials${n} + (oa_index)OA_GROUP_ID * sums${n} + sum;
+    /* Integers do not round, so they wait until the end. */
+    for (int sum = OA_THREAD; sum < sums${n} && (${is_float} || stop == last); sum += OA_GROUP) {
+      OA_GLOBAL ${Total}* const partial = partials${n} + (oa_i64)OA_GROUP_ID * sums${n} + sum;
       ${Total} total = ${Total}_start();
-      if (start != first) total = *partial;
-      for (int n = 0; n < copies; ++n) {
-        /* Each thread starts at another copy, and so in another bank. */
-        OA_LOCAL ${T}* const entry = table${n} + sum * copies + ((sum + n) & (copies - 1));
-        total = ${Total}_add(total, *entry);
-        *entry = 0;
+      if (${is_float} && start != first) total = *partial;
+      OA_ROLLED
+      for (int next = 0; next < copies; next += 8) {
+        ${T} part = 0;
+        OA_UNROLLED
+        for (int n = 0; n < 8; ++n) {
+          /* Each thread starts at another copy, and so in another bank. */
+          OA_LOCAL ${T}* const entry = table${n} + sum * copies + ((sum + next + n) & (copies - 1));
+          if (n < copies) part = ${Total}_combine(part, *entry);
+        }
+        total = ${Total}_add(total, part);
       }
       *partial = total;
+      for (int n = 0; n < copies && stop != last; ++n) table${n}[sum * copies + ((sum + n) & (copies - 1))] = 0;
     }
     $end
   }

@@ -7,7 +7,7 @@
 /* Returns what the lanes before this one hold, and sets `all` to what all hold. */
 OA_FN ${T} oa_scan_lanes(${T} own, ${T}* all, const oa_place place, OA_LOCAL oa_u64* workspace) {
   *all = own;
-  if (OA_GROUP == 1) return OA_IDENTITY;
+  if (place.lanes == 1) return OA_IDENTITY;
   /* Steps alternate between two arrays, so each needs one barrier. */
   OA_LOCAL ${T}* const mine = (OA_LOCAL ${T}*)workspace + OA_THREAD;
   const bool in_row = place.lane < place.lanes;
@@ -56,7 +56,7 @@ OA_ENTRY_POINT {
         carry = ${Total}_merge(carry, partials[split]);
       }
     }
-    carry = ${Total}_across(carry, place, workspace);
+    if (a.phase != oa_phase_only) carry = ${Total}_across(carry, place, workspace);
     if (active && a.phase == oa_phase_partial && place.lane == 0) partials[place.split] = carry;
 
     const oa_index end = a.phase == oa_phase_partial ? first : last;

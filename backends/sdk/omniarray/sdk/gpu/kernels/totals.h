@@ -12,7 +12,7 @@
 /* A fixed tree, so the result depends only on the number of lanes. */
 #define OA_ACROSS(NAME)                                                                       \
   OA_FN NAME NAME##_across(NAME total, const oa_place place, OA_LOCAL oa_u64* workspace) {    \
-    if (OA_GROUP == 1) return total;                                                          \
+    if (place.lanes == 1) return total;                                                       \
     OA_LOCAL NAME* const mine = (OA_LOCAL NAME*)workspace + OA_THREAD;                        \
     *mine = total;                                                                            \
     OA_BARRIER;                                                                               \

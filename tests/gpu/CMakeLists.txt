@@ -1,0 +1,26 @@
+if(NOT TARGET omniarray_opencl AND NOT TARGET omniarray_cuda)
+  return()
+endif()
+
+omniarray_add_test_program(gpu-tests cases.cpp nvrtc_test.cpp schedule_test.cpp)
+
+# With two compute units, the cases reach the kernels that a real GPU gets for large arrays.
+foreach(backend IN ITEMS opencl cuda)
+  if(TARGET omniarray_${backend})
+    set(command gpu-tests --gtest_filter=Schedules.*/${backend})
+    omniarray_add_test(gpu.${backend} COMMAND ${command} ENVIRONMENT OMNIARRAY_GPU_TUNING=units=2)
+    omniarray_add_test(gpu.${backend}.wide COMMAND ${command}
+      ENVIRONMENT OMNIARRAY_GPU_TUNING=gpu,units=2,narrow_limit=1,max_groups=3)
+  endif()
+endforeach()
+
+if(TARGET omniarray_cuda)
+  find_package(CUDAToolkit QUIET)
+  add_library(omniarray_nvrtc MODULE nvrtc_plugin.cpp)
+  set_target_properties(omniarray_nvrtc PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test-gpu)
+  target_compile_definitions(omniarray_nvrtc PRIVATE OA_TOOLKIT_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+  target_link_libraries(omniarray_nvrtc PRIVATE omniarray_cuda_compiler)
+  add_dependencies(gpu-tests omniarray_nvrtc)
+  omniarray_add_test(gpu.nvrtc COMMAND gpu-tests --gtest_filter=Nvrtc.*)
+endif()
