@@ -9,6 +9,16 @@ namespace {
 
 constexpr std::size_t a_handful = 8;
 
+// A graph that kept each fresh array alive would hold `steps` of them.
+void check_accumulation(std::int64_t size, int steps) {
+  const std::vector<double> fresh(size, 1);
+  const Profile profile;
+  Array total = zeros({size});
+  for (int step = 0; step < steps; ++step) total = total + asarray(fresh);
+  EXPECT_EQ(total[-1].item<double>(), steps);
+  EXPECT_LE(profile.report().peak_bytes, 8 * size * sizeof(double));
+}
+
 OA_BACKEND_SUITE(Graphs);
 
 TEST_P(Graphs, ExpressionsThatDifferOnlyInAnOperandAreDistinct) {
@@ -79,6 +89,8 @@ TEST_P(Graphs, TheSumOf500StridedViews) {
   EXPECT_TRUE(holds(total, {124750, 374750, 624750}));
 }
 
+TEST_P(Graphs, AddingFreshArraysKeepsMemoryBounded) { check_accumulation(6'000'000, 12); }
+
 TEST_P(Graphs, AStateThatIsReadEveryStepSettlesOnAFewKernels) {
   constexpr int steps = 10000;
   Array x = asarray({0, 5, 2});
@@ -132,14 +144,7 @@ TEST_P(Graphs, StencilStepsWithEdgeWritesCopyNoGrid) {
 class Large : public LargeBackendTest {};
 OA_INSTANTIATE_FOR_BACKENDS(Large);
 
-TEST_P(Large, AddingFreshArraysOf800MBKeepsMemoryBounded) {
-  const std::vector<double> fresh(100'000'000, 1);
-  const Profile profile;
-  Array total = zeros({std::ssize(fresh)});
-  for (int step = 0; step < 100; ++step) total = total + asarray(fresh);
-  EXPECT_EQ(total[-1].item<double>(), 100);
-  EXPECT_LE(profile.report().peak_bytes, 8 * fresh.size() * sizeof(double));
-}
+TEST_P(Large, AddingFreshArraysKeepsMemoryBounded) { check_accumulation(100'000'000, 100); }
 
 TEST_P(Large, TheMeanOfFortyMillionFloat32Rows) {
   const Array x = ones({40'000'000, 2}, float32);

@@ -109,6 +109,16 @@ TEST_P(ScatterAdd, OfAnotherSumWithTheSameKeys) {
   EXPECT_TRUE(holds(scatter_add(x, keys, scatter_add(x, keys, x)), {1, 32}));
 }
 
+TEST_P(ScatterAdd, ToZerosThatWereWrittenOrAreWrittenLater) {
+  const Array keys = asarray({2, 0, 2, -1});
+  const Array x = zeros({3}, int64);
+  const Array first = scatter_add(x, keys, 1);
+  x[1] = 5;
+  first[0] = 9;
+  EXPECT_TRUE(holds(scatter_add(x, keys, 1), {1, 5, 3}));
+  EXPECT_TRUE(holds(first, {9, 0, 3}));
+}
+
 TEST_P(ScatterAdd, ANaNStaysInItsBin) {
   const Array sums =
       scatter_add(zeros({4}), asarray({0, 1, 2, 0}), asarray({1.0, not_a_number, infinity, 2.0}));
@@ -187,6 +197,32 @@ TEST_P(IndexErrors, SpareArraysThatShareTheKernel) {
   EXPECT_TRUE(holds(good, {10, 20}));
   EXPECT_TRUE(holds(plain, {1, 8}));
   OA_EXPECT_ERROR(bad.wait(), IndexError, "take");
+}
+
+// A position is known to be valid for an axis as long as the one it came from, and no shorter.
+TEST_P(IndexErrors, AreFoundInPositions) {
+  const Array positions = argmax(asarray({1, 2, 3, 4, 4, 3, 2, 1}, {2, 4}), 1);
+  OA_EXPECT_ERROR(take(table(), positions).wait(), IndexError, "take");
+  OA_EXPECT_ERROR(scatter_add(table(), positions, 1).wait(), IndexError, "scatter_add");
+}
+
+TEST_P(IndexErrors, AreFoundInValidIndicesThatWereThenWritten) {
+  for (const Array& indices : {zeros({2}, int64), argmin(asarray({1, 2, 4, 3}, {2, 2}), 1)}) {
+    const Array earlier = take(table(), indices);
+    earlier.wait();
+    indices[1] = 7;
+    OA_EXPECT_ERROR(take(table(), indices).wait(), IndexError, "take");
+  }
+}
+
+TEST_P(IndexErrors, SurviveALongChainOfChecks) {
+  const Array indices = asarray<std::int64_t>({1, 0});
+  Array x = take_at(7);
+  for (int i = 0; i < 100; ++i) {
+    x = take(x, indices);
+    eval(x);
+  }
+  OA_EXPECT_ERROR(x.wait(), IndexError, "take", "7");
 }
 
 TEST_P(IndexErrors, DieWithTheirArray) {

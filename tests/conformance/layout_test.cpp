@@ -43,6 +43,21 @@ TEST_P(Layouts, SizesAroundThresholds) {
   }
 }
 
+// Past the sizes at which hosts stream their stores and GPUs split a transfer. The model would take
+// too long here.
+TEST_P(Layouts, ArraysLargerThanTheCaches) {
+  constexpr int size = 9'000'001;
+  std::vector<int> counted(size);
+  std::iota(counted.begin(), counted.end(), 0);
+  const Array x = asarray(counted);
+  const Array y = zeros({size}, int32);
+  y[slice(1, none)] = x[slice(none, -1)] + 1;
+  EXPECT_TRUE(y.to_vector<int>() == counted);
+  const Array steps = minimum(x, 1);
+  steps.wait();
+  EXPECT_TRUE(cumulative_sum(steps, 0, {.dtype = int32}).to_vector<int>() == counted);
+}
+
 TEST_P(Layouts, EveryPairOfLayouts) {
   for (const Shape& shape :
        std::vector<Shape>{{33, 65}, {1025}, {3, 5, 2, 17}, {300, 257}, {1, 1}}) {

@@ -164,6 +164,22 @@ TEST_P(Writes, AnOverlappingSourceActsAsACopy) {
   }
 }
 
+// Longer than a block, within which every load may come before the first store.
+TEST_P(Writes, ASourceThatSharesOneElementActsAsACopy) {
+  const std::vector<Slice> low = {slice(0, 2000), slice(1999, none, -1)};
+  const std::vector<Slice> high = {slice(1999, none), slice(none, 1998, -1)};
+  for (const Slice& a : low) {
+    for (const Slice& b : high) {
+      for (const auto& [to, from] : {std::pair(a, b), std::pair(b, a)}) {
+        const Twin x(Model::sample(int32, {3999}, 1, -999, 999));
+        x.array[to] = x.array[from];
+        x.model.at({to}).assign(x.model.at({from}));
+        EXPECT_TRUE(matches(x.array, x.model));
+      }
+    }
+  }
+}
+
 TEST_P(Writes, OfAResultGatheredOrReducedFromTheTarget) {
   const Array x = asarray<std::int64_t>({2, 0, 3, 1});
   x.assign(take(x, x));

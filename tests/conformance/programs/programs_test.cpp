@@ -53,7 +53,7 @@ class Program {
     if (choice < 7) return define(terms_.viewed(terms_.variable()));
     if (choice < 8) return define(terms_.fresh());
     if (choice < 10) return rebind();
-    if (choice < 18) return write();
+    if (choice < 18) return recipe_.writes ? write() : rebind();
     if (choice < 19 && recipe_.folds) return keyed_sums();
     if (choice < 20) {
       if (terms_.variables.size() > 2) drop(any_variable());
@@ -231,6 +231,18 @@ TEST_P(RandomPrograms, EveryOperation) { check({.shapes = small_shapes, .depth =
 
 TEST_P(RandomPrograms, NothingReadUntilTheEnd) {
   check({.shapes = small_shapes, .reads = false, .statements = exhaustive() ? 60 : 20}, 2);
+}
+
+TEST_P(RandomPrograms, GraphsTooLongForOneKernel) {
+  if (!exhaustive()) GTEST_SKIP() << "slow to compile: set OMNIARRAY_TEST_EXHAUSTIVE=1";
+  check({.shapes = small_shapes,
+         .dtypes = {int64, int32},
+         .depth = 3,
+         .folds = false,
+         .reads = false,
+         .writes = false,
+         .statements = 300},
+        10);
 }
 
 TEST_P(RandomPrograms, SeveralBlocks) {

@@ -15,6 +15,7 @@ struct Recipe {
   int depth = 2;      ///< of expressions
   bool folds = true;  ///< reductions, scans, take, scatter_add and concat
   bool reads = true;  ///< reads and evals before the end
+  bool writes = true;
   int statements = 24;
 };
 
