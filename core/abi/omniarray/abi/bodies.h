@@ -113,6 +113,13 @@
                                       : near - below > (oa_##S)0.5f ? below + 1 : below;    \
   }
 
+/* Written out ten times, since a loop would keep compilers from vectorising across elements. */
+#define OA_PHILOX_ROUND                                                                     \
+  p0 = (oa_u64)c0 * 0xD2511F53u, p2 = (oa_u64)c2 * 0xCD9E8D57u;                             \
+  c0 = (oa_u32)(p2 >> 32) ^ c1 ^ k0, c1 = (oa_u32)p2;                                       \
+  c2 = (oa_u32)(p0 >> 32) ^ c3 ^ k1, c3 = (oa_u32)p0;                                       \
+  k0 += 0x9E3779B9u, k1 += 0xBB67AE85u;
+
 /* philox is Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011) with the upper half of the counter
  * zero. It returns the first two words of the block, the first one low. */
 #define OA_WORD_BODIES                                                                      \
@@ -124,13 +131,9 @@
   OA_FN oa_u64 OA_NAME(philox, u64)(oa_u64 counter, oa_u64 key) {                           \
     oa_u32 c0 = (oa_u32)counter, c1 = (oa_u32)(counter >> 32), c2 = 0, c3 = 0;              \
     oa_u32 k0 = (oa_u32)key, k1 = (oa_u32)(key >> 32);                                      \
-    for (int turn = 0; turn < 10; ++turn, k0 += 0x9E3779B9u, k1 += 0xBB67AE85u) {           \
-      const oa_u64 p0 = (oa_u64)c0 * 0xD2511F53u, p2 = (oa_u64)c2 * 0xCD9E8D57u;            \
-      c0 = (oa_u32)(p2 >> 32) ^ c1 ^ k0;                                                    \
-      c1 = (oa_u32)p2;                                                                      \
-      c2 = (oa_u32)(p0 >> 32) ^ c3 ^ k1;                                                    \
-      c3 = (oa_u32)p0;                                                                      \
-    }                                                                                       \
+    oa_u64 p0, p2;                                                                          \
+    OA_PHILOX_ROUND OA_PHILOX_ROUND OA_PHILOX_ROUND OA_PHILOX_ROUND OA_PHILOX_ROUND         \
+    OA_PHILOX_ROUND OA_PHILOX_ROUND OA_PHILOX_ROUND OA_PHILOX_ROUND OA_PHILOX_ROUND         \
     return (oa_u64)c1 << 32 | c0;                                                           \
   }
 

@@ -75,12 +75,10 @@ class Generator {
 
  private:
   [[nodiscard]] bool is_call(int value) const {
-    const oa_instruction& instruction = program_[value];
-    const int opcode = instruction.opcode;
+    const int opcode = program_[value].opcode;
     if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER) return steps_[value].is_vector;
     if (abi::is_operation(opcode)) return abi::operations.at(opcode).provider == OA_LIBRARY;
-    return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED ||
-           (opcode == OA_OP_LOAD && instruction.operands[0] != OA_NONE) ||
+    return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED || steps_[value].is_take ||
            (opcode == OA_OP_SCAN && lanes_.loop != 0);
   }
 
@@ -117,7 +115,10 @@ class Generator {
   }
 
   [[nodiscard]] std::string element(int value, int without_axis = OA_NONE) const {
-    std::string sum = "0";
+    const int offset = program_[value].opcode == OA_OP_LOAD && !steps_[value].is_take
+                           ? steps_[value].inputs[0]
+                           : OA_NONE;
+    std::string sum = offset == OA_NONE ? "0" : format("v{}", offset);
     for (int axis = 0; axis < program_.axis_count(); ++axis) {
       if (axis == without_axis || program_.stride(program_[value].index, axis) == 0) continue;
       sum += format(" + i{} * {}", axis, stride(value, axis));

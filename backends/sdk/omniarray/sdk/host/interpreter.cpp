@@ -267,15 +267,19 @@ class Interpreter {
     Register& own = registers_[value];
     const std::int64_t step = stride(value, lanes_.axis);
     own.result = own.lanes;
-    if (const auto* offsets = input<oa_long>(value, 0)) {
-      primitives.take(own.lanes, address(value), step, offsets, n, n);
-    } else if (const int axis = schedule_.steps[value].panel_axis; axis != OA_NONE) {
-      const int bytes = abi::types[program_[value].dtype].bytes;
+    const auto* offsets = input<oa_long>(value, 0);
+    if (schedule_.steps[value].is_take)
+      return primitives.take(own.lanes, address(value), step, offsets, n, n);
+    const int bytes = abi::types[program_[value].dtype].bytes;
+    if (const int axis = schedule_.steps[value].panel_axis; axis != OA_NONE) {
       own.result = own.extra + (position_[axis] - task_.begin[axis]) * block * bytes;
-    } else if (step == 1 || n == 1) {
-      own.result = address(value);
+      return;
+    }
+    const char* first = address(value) + (offsets != nullptr ? *offsets * bytes : 0);
+    if (step == 1 || n == 1) {
+      own.result = first;
     } else {
-      primitives.gather(own.lanes, address(value), step, n, n);
+      primitives.gather(own.lanes, first, step, n, n);
     }
   }
 

@@ -79,7 +79,10 @@ double cost_of(const Program& program, const oa_launch& launch, const Lanes& lan
     const oa_instruction& instruction = program[value];
     if (instruction.opcode != OA_OP_LOAD && instruction.opcode != OA_OP_STORE) continue;
     const std::int64_t stride = std::abs(program.stride(launch, instruction.index, lanes.axis));
-    if (panel_axis(program, lanes, value) != OA_NONE) {
+    const int offset = instruction.opcode == OA_OP_LOAD ? instruction.operands[0] : OA_NONE;
+    if (offset != OA_NONE && (program.varies[offset] & axis_bit(lanes.axis)) != 0) {
+      cost += runs * far_stride_cost;
+    } else if (panel_axis(program, lanes, value) != OA_NONE) {
       cost += block_rows * extent *
               (loop == 0 ? 1 : static_cast<double>(program.trips(launch, loop))) * packing_cost;
     } else if (stride > 1) {

@@ -75,8 +75,11 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
       step.inputs = std::to_array(program[product].operands);
       steps[product].is_skipped = program.use_count[product] == 1;
     }
+    const bool is_load = instruction.opcode == OA_OP_LOAD;
+    step.is_take = is_load && step.inputs[0] != OA_NONE && steps[step.inputs[0]].is_vector;
     for (const int input : step.inputs) {
-      if (input != OA_NONE && step.is_blockwise) steps[input].is_spread = !steps[input].is_vector;
+      if (input != OA_NONE && step.is_blockwise && !is_load)
+        steps[input].is_spread = !steps[input].is_vector;
     }
     const bool has_operand = instruction.operands[0] != OA_NONE;
     primitives.push_back(isa.resolve(

@@ -20,6 +20,8 @@ struct Step {
   bool is_blockwise = false;
   /// Whether a result that is not a vector is the input of a blockwise step.
   bool is_spread = false;
+  /// Whether a LOAD has another offset in each lane.
+  bool is_take = false;
   int panel_axis = OA_NONE;
   /// Whether another step does its work.
   bool is_skipped = false;

@@ -32,7 +32,7 @@ struct oa_primitives {
   /* Combines other totals into these, lane by lane. */
   void (*merge)(void* totals, oa_long* positions, const void* others,
                 const oa_long* other_positions, oa_long n);
-  /* Combines all lanes into the first, as a tree. */
+  /* Combines all of 16 or 64 lanes into the first, as a tree. */
   void (*fold)(void* totals, oa_long* positions, int width);
   /* Scans along the lanes, from and into the one total. Without `out` it only updates that. */
   void (*scan)(void* total, void* out, const void* values, int n);

@@ -39,6 +39,19 @@ int scan_vectors(double& total, T* out, const T* values, int n,
   return first;
 }
 
+/// Combines the two halves of the values, then those of the result, and so on.
+template <int Count, class T, class Combine>
+[[gnu::always_inline]] inline T tree(const T* values, Combine combine) {
+  if constexpr (Count == 1) {
+    return values[0];
+  } else {
+    T halves[Count / 2];
+#pragma GCC unroll 1
+    for (int l = 0; l < Count / 2; ++l) halves[l] = combine(values[l], values[l + Count / 2]);
+    return tree<Count / 2>(halves, combine);
+  }
+}
+
 /// Elements of DType, combined into totals of TotalDType.
 template <int Combiner, int DType, int TotalDType>
 struct Combining {
@@ -51,7 +64,9 @@ struct Combining {
   static Total combine(Total total, Total value) {
     if constexpr (Combiner == OA_COMBINE_SUM) return Body::add_(total, value);
     if constexpr (Combiner == OA_COMBINE_PRODUCT) return Body::multiply_(total, value);
-    return Combiner == OA_COMBINE_MIN ? Body::minimum_(total, value) : Body::maximum_(total, value);
+    return Combiner == OA_COMBINE_MIN || Combiner == OA_COMBINE_ARGMIN
+               ? Body::minimum_(total, value)
+               : Body::maximum_(total, value);
   }
 
   static bool precedes(Total a, Total b) {
@@ -99,11 +114,20 @@ struct Combining {
     }
   }
 
-  static void fold(void* totals, oa_long* positions, int width) {
-    for (int half = width / 2; half > 0; half /= 2) {
-      merge(totals, positions, static_cast<Total*>(totals) + half,
-            has_position ? positions + half : nullptr, half);
+  template <int Width>
+  static void fold_lanes(Total* totals, oa_long* positions) {
+    const Total result = tree<Width>(totals, combine);
+    if constexpr (has_position) {
+      // The winner is the first of the lanes that the extreme value does not beat.
+      for (int l = 0; l < Width; ++l)
+        positions[l] = precedes(result, totals[l]) ? INT64_MAX : positions[l];
+      positions[0] = tree<Width>(positions, abi::Bodies<OA_INT64>::minimum_);
     }
+    totals[0] = result;
+  }
+
+  static void fold(void* totals, oa_long* positions, int width) {
+    (width == 16 ? fold_lanes<16> : fold_lanes<64>)(static_cast<Total*>(totals), positions);
   }
 
   static void scan(void* carried, void* out, const void* from, int n) {

@@ -7,8 +7,9 @@
 namespace omniarray::sdk::host {
 namespace {
 
-/// Any int64 by one divisor in [2, 2^61]. An estimate is off by at most 2^-51 of itself, so it is
-/// within 1 for a large divisor, and for a small one after a second round on the rest.
+/// Any int64 by one divisor in [2, 2^61]. An estimate is off by less than 2^-50 of itself. So for a
+/// large divisor the nearest whole number is the quotient or one more, and for a small divisor that
+/// holds after a second round on the rest.
 template <class T, bool WantsRest, int Rounds>
 void divide_by_reciprocal(T* __restrict out, const T* a, std::int64_t divisor, int n) {
   using Wrapping = abi::Bodies<OA_INT64>;
@@ -17,17 +18,13 @@ void divide_by_reciprocal(T* __restrict out, const T* a, std::int64_t divisor, i
     auto rest = static_cast<std::int64_t>(a[l]);  // NOLINT(bugprone-signed-char-misuse)
     std::int64_t quotient = 0;
     for (int round = 0; round < Rounds; ++round) {
-      const auto part =
-          static_cast<std::int64_t>(__builtin_floor(static_cast<double>(rest) * reciprocal));
+      const double estimate = static_cast<double>(rest) * reciprocal;
+      const auto part = static_cast<std::int64_t>(estimate + __builtin_copysign(0.5, estimate));
       quotient += part;
       rest = Wrapping::subtract_(rest, Wrapping::multiply_(part, divisor));
     }
-    out[l] = static_cast<T>(WantsRest ? (rest < 0          ? rest + divisor
-                                         : rest >= divisor ? rest - divisor
-                                                           : rest)
-                                      : (rest < 0          ? quotient - 1
-                                         : rest >= divisor ? quotient + 1
-                                                           : quotient));
+    out[l] =
+        static_cast<T>(WantsRest ? rest + (rest < 0 ? divisor : 0) : quotient - (rest < 0 ? 1 : 0));
   }
 }
 
@@ -47,7 +44,7 @@ void divide_lanes(void* results, const void* dividends, const void* divisors, co
   if (obstacles != 0 || divisor < 2 || divisor > std::int64_t{1} << 61) {
     for (int l = 0; l < n; ++l)
       out[l] = WantsRest ? Body::remainder_(a[l], b[l]) : Body::floor_divide_(a[l], b[l]);
-  } else if (sizeof(T) < 8 || divisor >= 1 << 14) {
+  } else if (sizeof(T) < 8 || divisor >= 1 << 15) {
     divide_by_reciprocal<T, WantsRest, 1>(out, a, divisor, n);
   } else {
     divide_by_reciprocal<T, WantsRest, 2>(out, a, divisor, n);

@@ -9,18 +9,19 @@
 namespace omniarray::sdk::host {
 namespace {
 
+// A bound of u10 is 1 ULP, and u35 is 3.5.
 #if defined(__AVX512F__)
-#define OA_SLEEF_FLOAT(name) Sleef_finz_##name##f16_u10avx512f
-#define OA_SLEEF_DOUBLE(name) Sleef_finz_##name##d8_u10avx512f
+#define OA_SLEEF_FLOAT(name, bound) Sleef_finz_##name##f16_##bound##avx512f
+#define OA_SLEEF_DOUBLE(name, bound) Sleef_finz_##name##d8_##bound##avx512f
 #elif defined(__AVX2__)
-#define OA_SLEEF_FLOAT(name) Sleef_finz_##name##f8_u10avx2
-#define OA_SLEEF_DOUBLE(name) Sleef_finz_##name##d4_u10avx2
+#define OA_SLEEF_FLOAT(name, bound) Sleef_finz_##name##f8_##bound##avx2
+#define OA_SLEEF_DOUBLE(name, bound) Sleef_finz_##name##d4_##bound##avx2
 #elif defined(__SSE2__)
-#define OA_SLEEF_FLOAT(name) Sleef_cinz_##name##f4_u10sse2
-#define OA_SLEEF_DOUBLE(name) Sleef_cinz_##name##d2_u10sse2
+#define OA_SLEEF_FLOAT(name, bound) Sleef_cinz_##name##f4_##bound##sse2
+#define OA_SLEEF_DOUBLE(name, bound) Sleef_cinz_##name##d2_##bound##sse2
 #else
-#define OA_SLEEF_FLOAT(name) Sleef_##name##f_u10
-#define OA_SLEEF_DOUBLE(name) Sleef_##name##_u10
+#define OA_SLEEF_FLOAT(name, bound) Sleef_##name##f_##bound
+#define OA_SLEEF_DOUBLE(name, bound) Sleef_##name##_##bound
 #endif
 
 template <class Vector, class T>
@@ -62,20 +63,20 @@ void recompute(T* out, int n, Test is_doubtful, Function exact) {
 /// The library operations. The C library settles what SLEEF gets wrong: exp and pow overflow just
 /// before they should, pow gives 0 for a huge exponent, and fmod is undefined for large quotients.
 struct Maths {
-#define OA_FROM_SLEEF(function, name)                                          \
+#define OA_FROM_SLEEF(function, name, bound)                                   \
   static void function(float* out, const float* a, const float* b, int n) {    \
-    call_vectors(OA_SLEEF_FLOAT(name), out, a, b, n);                          \
+    call_vectors(OA_SLEEF_FLOAT(name, bound), out, a, b, n);                   \
   }                                                                            \
   static void function(double* out, const double* a, const double* b, int n) { \
-    call_vectors(OA_SLEEF_DOUBLE(name), out, a, b, n);                         \
+    call_vectors(OA_SLEEF_DOUBLE(name, bound), out, a, b, n);                  \
   }
-  OA_FROM_SLEEF(log_, log)
-  OA_FROM_SLEEF(sin_, sin)
-  OA_FROM_SLEEF(cos_, cos)
-  OA_FROM_SLEEF(tan_, tan)
-  OA_FROM_SLEEF(tanh_, tanh)
-  OA_FROM_SLEEF(rough_exp, exp)
-  OA_FROM_SLEEF(rough_pow, pow)
+  OA_FROM_SLEEF(log_, log, u10)
+  OA_FROM_SLEEF(sin_, sin, u10)
+  OA_FROM_SLEEF(cos_, cos, u10)
+  OA_FROM_SLEEF(tan_, tan, u35)
+  OA_FROM_SLEEF(tanh_, tanh, u35)
+  OA_FROM_SLEEF(rough_exp, exp, u10)
+  OA_FROM_SLEEF(rough_pow, pow, u10)
 #undef OA_FROM_SLEEF
 
   template <class T>
