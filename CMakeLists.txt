@@ -29,6 +29,7 @@ endif()
 if(OMNIARRAY_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
 endif()
 
 include(cmake/install.cmake)
