@@ -14,6 +14,11 @@ foreach(backend IN LISTS backends)
     COMMAND oa-conformance --gtest_filter=Large*/${backend}* ENVIRONMENT ${required})
 endforeach()
 
+# The longest run should start first.
+if("opencl" IN_LIST backends)
+  set_tests_properties(conformance.opencl PROPERTIES COST 1000)
+endif()
+
 if("openmp" IN_LIST backends)
   omniarray_add_test(conformance.openmp.compiled
     COMMAND oa-conformance --gtest_filter=-Large*
