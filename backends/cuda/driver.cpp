@@ -27,7 +27,7 @@ Driver start_driver() {
   library.bind(functions.member, symbol, "update NVIDIA's driver");
   OA_CUDA_FUNCTIONS(OA_X)
 #undef OA_X
-  sdk::gpu::watch_for_fork();
+  sdk::gpu::watch_for_fork("cuda");
   switch (const CUresult result = functions.init(0)) {
     case CUDA_SUCCESS:
       return functions;
@@ -72,7 +72,7 @@ Queue::Queue(CUdevice device) {
 }
 
 Current::Current(const Queue& queue) {
-  sdk::gpu::refuse_if_forked("cuda");
+  sdk::gpu::refuse_if_forked();
   CUcontext found = nullptr;
   check(driver().current_context(&found), "read the current context");
   if (found == queue.context) return;

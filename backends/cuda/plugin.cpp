@@ -121,7 +121,6 @@ class Device final : public gpu::Device {
   }
 
   std::unique_ptr<gpu::Function> build(const gpu::Source& source) override {
-    gpu::refuse_if_forked("cuda");
     return std::make_unique<Function>(queue_, compiler_.binary(source, architecture_),
                                       source.group_size);
   }
@@ -150,7 +149,7 @@ class Backend final : public sdk::Backend {
   [[nodiscard]] int device_count() const override { return static_cast<int>(devices_.size()); }
 
   void describe(int index, oa_device_info& info) const override {
-    gpu::refuse_if_forked("cuda");
+    gpu::refuse_if_forked();
     const CUdevice device = devices_.at(index);
     std::size_t memory = 0;
     check(driver().device_memory(&memory, device), "describe the device");
@@ -167,7 +166,7 @@ class Backend final : public sdk::Backend {
   }
 
   std::unique_ptr<sdk::Device> open(int index, oa_pool* pool) override {
-    gpu::refuse_if_forked("cuda");
+    gpu::refuse_if_forked();
     return std::make_unique<Device>(devices_.at(index), pool, compiler_);
   }
 

@@ -31,7 +31,7 @@ void set_cxx_locale(const std::locale& locale) {
 }  // namespace
 
 DriverGuard::DriverGuard() {
-  sdk::gpu::refuse_if_forked("opencl");
+  sdk::gpu::refuse_if_forked();
   const std::lock_guard lock(mutex);
   if (guards++ > 0) return;
   if (const std::locale global; !std::use_facet<std::numpunct<char>>(global).grouping().empty()) {

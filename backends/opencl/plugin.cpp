@@ -46,11 +46,11 @@ class Device final : public gpu::Device {
                                   CL_MEM_READ_WRITE, bytes, nullptr);
     if (!properties_.hardware.is_cpu) {
       // Drivers put off finding room until the first use, when the core could no longer make some.
-      cl_mem handle = buffer.get();
-      check(
-          clEnqueueMigrateMemObjects(queue_.get(), 1, &handle,
-                                     CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr),
-          "allocate memory");
+      // clEnqueueMigrateMemObjects would say so better, but crashes NVIDIA's when threads overlap.
+      const cl_uint zero = 0;
+      check(clEnqueueFillBuffer(queue_.get(), buffer.get(), &zero, sizeof(zero), 0, sizeof(zero), 0,
+                                nullptr, nullptr),
+            "allocate memory");
     }
     return reinterpret_cast<oa_buffer*>(buffer.release());
   }
@@ -90,7 +90,7 @@ class Device final : public gpu::Device {
 class Backend final : public sdk::Backend {
  public:
   Backend() {
-    gpu::watch_for_fork();
+    gpu::watch_for_fork("opencl");
     const DriverGuard guard;
     devices_ = find_devices();
   }

@@ -43,12 +43,12 @@ Queue::Queue(cl_device_id device)
 }
 
 cl_context Queue::context() const {
-  sdk::gpu::refuse_if_forked("opencl");
+  sdk::gpu::refuse_if_forked();
   return context_.get();
 }
 
 cl_command_queue Queue::get() const {
-  sdk::gpu::refuse_if_forked("opencl");
+  sdk::gpu::refuse_if_forked();
   return queue_.get();
 }
 
@@ -73,7 +73,7 @@ void Queue::submit() {
 void Queue::finish() const { check(clFinish(get()), "finish its work"); }
 
 void wait_for(const Owned<cl_event>& event) {
-  sdk::gpu::refuse_if_forked("opencl");
+  sdk::gpu::refuse_if_forked();
   cl_event handle = event.get();
   check(clWaitForEvents(1, &handle), "finish its work");
 }

@@ -2,14 +2,15 @@ if(NOT TARGET omniarray_opencl AND NOT TARGET omniarray_cuda)
   return()
 endif()
 
-omniarray_add_test_program(gpu-tests cases.cpp nvrtc_test.cpp schedule_test.cpp)
+omniarray_add_test_program(gpu-tests cases.cpp driver_test.cpp nvrtc_test.cpp schedule_test.cpp)
 
 # With two compute units, the cases reach the kernels that a real GPU gets for large arrays.
 foreach(backend IN ITEMS opencl cuda)
   if(TARGET omniarray_${backend})
-    set(command gpu-tests --gtest_filter=Schedules.*/${backend})
-    omniarray_add_test(gpu.${backend} COMMAND ${command} ENVIRONMENT OMNIARRAY_GPU_TUNING=units=2)
-    omniarray_add_test(gpu.${backend}.wide COMMAND ${command}
+    omniarray_add_test(gpu.${backend} COMMAND gpu-tests --gtest_filter=*/${backend}
+      ENVIRONMENT OMNIARRAY_GPU_TUNING=units=2)
+    # A GPU's kernels even on a CPU, with 64-bit indices and groups that must take several turns.
+    omniarray_add_test(gpu.${backend}.wide COMMAND gpu-tests --gtest_filter=Schedules.Give*/${backend}
       ENVIRONMENT OMNIARRAY_GPU_TUNING=gpu,units=2,narrow_limit=1,max_groups=3)
   endif()
 endforeach()

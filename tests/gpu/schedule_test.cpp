@@ -35,7 +35,7 @@ TEST_P(Schedules, BitsDoNotDependOnAlignment) {
   EXPECT_TRUE(same_bits(cumulative_sum(aligned), cumulative_sum(shifted)));
 }
 
-// A plain number divides through its reciprocal.
+// A positive number divides through its reciprocal.
 TEST_P(Schedules, DivisionByAScalarIsExact) {
   for (const DType dtype : {int8, int32, uint32, int64, uint64}) {
     const Real low = lowest(dtype);

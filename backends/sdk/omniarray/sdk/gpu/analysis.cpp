@@ -1,10 +1,12 @@
 #include <omniarray/sdk/gpu/analysis.hpp>
+#include <omniarray/sdk/gpu/integers.hpp>
 
 namespace omniarray::sdk::gpu {
 namespace {
 
 // A block is two 16-byte loads of float32, and spreads the cost of a compensated addition.
 constexpr int block_size = 8;
+constexpr int max_outer_block = 64;
 constexpr int max_blocked_statements = 64;
 constexpr int max_unrolled_statements = 512;
 
@@ -29,7 +31,7 @@ int statements_of(const oa_instruction& instruction) {
 }
 
 // Children have higher numbers than their parents, so going backwards meets them first.
-void size_loops(const Program& program, std::vector<LoopTraits>& loops) {
+void size_loops(const Program& program, const Tuning& tuning, std::vector<LoopTraits>& loops) {
   for (int value = 0; value < program.size(); ++value) {
     loops[program.loop_of[value]].statements += statements_of(program[value]);
   }
@@ -44,7 +46,8 @@ void size_loops(const Program& program, std::vector<LoopTraits>& loops) {
     // A block of an outer loop shares the loads that its inner loop cannot keep in registers.
     const bool blocked =
         (leaf || has_rolled_child[loop]) && traits.statements <= max_blocked_statements;
-    traits.block = traits.unrolled ? static_cast<int>(extent) : blocked ? block_size : 1;
+    const int block = leaf ? block_size : power_within(tuning.outer_block, max_outer_block);
+    traits.block = traits.unrolled ? static_cast<int>(extent) : blocked ? block : 1;
 
     const int parent = program.loops[loop].parent;
     loops[parent].has_reductions_inside = true;
@@ -61,6 +64,11 @@ void list_accesses(const Program& program, std::vector<LoopTraits>& loops) {
     std::int64_t bytes = load ? abi::types[instruction.dtype].bytes : 0;
     for (int loop = program.loop_of[value]; loop != OA_NONE; loop = program.loops[loop].parent) {
       if (!load || instruction.operands[0] == OA_NONE) loops[loop].accesses.push_back(value);
+      const int last_axis = program.loops[loop].first_axis + program.loops[loop].axis_count - 1;
+      if (load && loop != program.loop_of[value] &&
+          (program.varies[value] & axis_bit(last_axis)) == 0) {
+        loops[loop].shares_loads = true;
+      }
       if ((program.varies[value] & program.axes_of(loop)) == 0) continue;
       loops[loop].load_bytes += bytes;
       bytes *= program.find(OA_OP_KEYED, loop).empty() ? loops[loop].block : 0;
@@ -92,10 +100,15 @@ std::vector<int> find_handed_over(const Program& program, int key) {
 
 Analysis::Analysis(Program source, const Tuning& device_tuning)
     : program(std::move(source)), tuning(device_tuning), loops(program.loops.size()) {
-  size_loops(program, loops);
+  size_loops(program, tuning, loops);
   list_accesses(program, loops);
   for (int value = 0; value < program.size(); ++value) {
-    if (program[value].opcode != OA_OP_KEYED) continue;
+    const oa_instruction& instruction = program[value];
+    if ((instruction.opcode == OA_OP_FLOOR_DIVIDE || instruction.opcode == OA_OP_REMAINDER) &&
+        program[instruction.operands[1]].opcode == OA_OP_SCALAR) {
+      divisors.push_back(instruction.operands[1]);
+    }
+    if (instruction.opcode != OA_OP_KEYED) continue;
     const int loop = program.loop_of[value];
     outputs.push_back({value, loop == 0 ? OA_NONE : last_axis(loop)});
   }

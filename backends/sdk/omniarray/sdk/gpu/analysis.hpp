@@ -13,9 +13,11 @@ struct LoopTraits {
   bool unrolled = false;
   int block = 1;
   bool has_reductions_inside = false;  ///< in loops below this one
-  std::int64_t statements = 0;         ///< an estimate of the code for one iteration
-  std::int64_t load_bytes = 0;         ///< what that code loads anew in each iteration
-  std::vector<int> accesses;           ///< the strided LOADs and STOREs in it, at any depth
+  bool shares_loads =
+      false;  ///< some load in those is the same for adjacent iterations of this one
+  std::int64_t statements = 0;  ///< an estimate of the code for one iteration
+  std::int64_t load_bytes = 0;  ///< what that code loads anew in each iteration
+  std::vector<int> accesses;    ///< the strided LOADs and STOREs in it, at any depth
 };
 
 /// A KEYED instruction.
@@ -40,6 +42,7 @@ struct Analysis {
   /// The results of the root's inner loops that the outputs' values need. The thread that finds an
   /// item's key hands these over with it; everything else is cheap enough to compute again.
   std::vector<int> handed_over;
+  std::vector<int> divisors;  ///< the SCALARs by which integers are divided
 };
 
 }  // namespace omniarray::sdk::gpu

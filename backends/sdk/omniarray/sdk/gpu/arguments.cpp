@@ -21,16 +21,6 @@ std::int64_t divider(std::int64_t divisor) {
   return ((((std::int64_t{1} << shift) - divisor) << 32) / divisor + 1) | shift << 32;
 }
 
-// The largest unsigned 64-bit number over the divisor's magnitude.
-std::int64_t reciprocal(oa_scalar divisor, int dtype) {
-  const int unused_bits = 64 - 8 * abi::types[dtype].bytes;
-  const std::int64_t extended = static_cast<std::int64_t>(divisor << unused_bits) >> unused_bits;
-  if (abi::types[dtype].kind == OA_KIND_SIGNED && extended < 0) {
-    divisor = 0 - static_cast<std::uint64_t>(extended);
-  }
-  return divisor == 0 ? 0 : static_cast<std::int64_t>(UINT64_MAX / divisor);
-}
-
 std::string word_for(int entry, const std::vector<int>& entries, int first_word) {
   const auto found = std::ranges::find(entries, entry);
   if (found == entries.end()) return {};
@@ -43,26 +33,22 @@ std::string pointer_type(const oa_slot& slot) {
 
 }  // namespace
 
-Arguments::Arguments(const Program& program) : program_(program) {
-  for (int n = 0; n < std::ssize(program.strides); ++n) {
-    if (program.strides[n] == OA_DYNAMIC) dynamic_strides_.push_back(n);
+Arguments::Arguments(const Analysis& analysis) : program_(analysis.program) {
+  for (int n = 0; n < std::ssize(program_.strides); ++n) {
+    if (program_.strides[n] == OA_DYNAMIC) dynamic_strides_.push_back(n);
   }
-  for (const oa_loop& loop : program.loops) {
+  for (const oa_loop& loop : program_.loops) {
     for (int n = 1; n < loop.axis_count && divided_axes_.size() < max_dividers; ++n) {
       divided_axes_.push_back(loop.first_axis + n);
     }
   }
   first_scalar_ =
-      program.axis_count() + program.access_count() + static_cast<int>(dynamic_strides_.size());
-  first_divider_ = first_scalar_ + program.scalar_count;
+      program_.axis_count() + program_.access_count() + static_cast<int>(dynamic_strides_.size());
+  first_divider_ = first_scalar_ + program_.scalar_count;
   first_reciprocal_ = first_divider_ + static_cast<int>(divided_axes_.size());
-  for (const oa_instruction& instruction : program.instructions) {
-    const bool divides =
-        instruction.opcode == OA_OP_FLOOR_DIVIDE || instruction.opcode == OA_OP_REMAINDER;
-    const bool has_room = first_reciprocal_ + divisors_.size() + program.slots.size() < spare_words;
-    if (divides && has_room && program[instruction.operands[1]].opcode == OA_OP_SCALAR) {
-      divisors_.push_back(instruction.operands[1]);
-    }
+  for (const int value : analysis.divisors) {
+    if (first_reciprocal_ + divisors_.size() + program_.slots.size() >= spare_words) break;
+    divisors_.push_back(value);
   }
 }
 
@@ -74,7 +60,8 @@ std::vector<std::int64_t> Arguments::pack(const oa_launch& launch, const Tile& t
   next = std::copy_n(launch.scalars, program_.scalar_count, next);
   for (const int axis : divided_axes_) *next++ = divider(tile.radix(axis, launch.extents[axis]));
   for (const int value : divisors_) {
-    *next++ = reciprocal(launch.scalars[program_[value].index], program_[value].dtype);
+    const oa_scalar divisor = launch.scalars[program_[value].index];
+    *next++ = divisor == 0 ? 0 : static_cast<std::int64_t>(UINT64_MAX / divisor);
   }
   return block;
 }

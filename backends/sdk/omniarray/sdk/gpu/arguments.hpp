@@ -15,7 +15,7 @@ class Arguments {
   /// The most that parameters take beyond what oa_device_info::max_argument_bytes counts.
   static constexpr std::uint32_t overhead_bytes = 256;
 
-  explicit Arguments(const Program& program);
+  explicit Arguments(const Analysis& analysis);
 
   /// The block for a launch, with room for the Layout at its start.
   [[nodiscard]] std::vector<std::int64_t> pack(const oa_launch& launch, const Tile& tile) const;

@@ -1,6 +1,7 @@
 #include <cstring>
 #include <mutex>
 #include <omniarray/sdk/gpu/device.hpp>
+#include <omniarray/sdk/gpu/process.hpp>
 #include <optional>
 
 namespace omniarray::sdk::gpu {
@@ -9,12 +10,10 @@ namespace {
 class ScheduledKernel final : public Kernel {
  public:
   ScheduledKernel(Device& device, oa_pool* pool, Analysis analysis)
-      : device_(device),
-        pool_(pool),
-        analysis_(std::move(analysis)),
-        arguments_(analysis_.program) {}
+      : device_(device), pool_(pool), analysis_(std::move(analysis)), arguments_(analysis_) {}
 
   void launch(const oa_launch& launch) override {
+    refuse_if_forked();  // before any lock, which a thread of the parent may have held
     const Plan plan = plan_launch(analysis_, launch);
     Function& function = function_for(plan.variant);
     std::optional<Scratch> scratch;

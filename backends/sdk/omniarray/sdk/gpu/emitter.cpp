@@ -140,7 +140,7 @@ Emitter::Named Emitter::compute(int value, const Point& point) {
     case OA_OP_FLOOR_DIVIDE:
     case OA_OP_REMAINDER:
       if (const std::string reciprocal = arguments_.reciprocal_source(instruction.operands[1]);
-          !reciprocal.empty()) {
+          variant_.reciprocals && !reciprocal.empty()) {
         const abi::TypeRow& type = abi::types[instruction.dtype];
         expression = operand(instruction.operands[0]);
         expression = fmt::format("({})oa_divide_{}{}({}, {}, {}).{}", type_name(instruction.dtype),

@@ -8,12 +8,12 @@ namespace omniarray::sdk::gpu {
 
 namespace {
 constexpr int max_overlap = 4;
+// What a large block leaves over goes in blocks that are this many times smaller.
+constexpr int block_ratio = 8;
 }  // namespace
 
 std::string total_name(const oa_instruction& instruction) {
-  const int combiner = instruction.opcode == OA_OP_KEYED ? 0 : instruction.combiner;
-  static_assert(OA_COMBINE_SUM == 0);
-  return fmt::format("oa_{}_of_{}", abi::combiner_names.at(combiner),
+  return fmt::format("oa_{}_of_{}", abi::combiner_names.at(instruction.combiner),
                      abi::types[instruction.dtype].suffix);
 }
 
@@ -135,7 +135,9 @@ void Emitter::run_rolled(int loop) {
   // Where iterations are not blocked, unrolling a few lets one's loads overlap another's work.
   const std::int64_t size = analysis_.loops[loop].statements * std::ssize(rows);
   const int overlap = variant_.blocked && block == 1 ? max_overlap : 1;
-  const std::string blocks = block > 1 ? steps_of(block) : "";
+  std::string blocks;
+  for (int width = block; width > 1; width /= block_ratio)
+    blocks += "OA_ROLLED\n" + steps_of(width);
   write(fmt::format("{{\noa_index p{} = 0;\n{}_Pragma(\"unroll {}\")\n{}}}", axis, blocks,
                     power_within(analysis_.tuning.max_statements / size, overlap), steps_of(1)));
   for (const auto& [key, running] : totals) bind_total(key.first, rows[running.row], running.total);

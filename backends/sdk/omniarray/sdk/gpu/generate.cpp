@@ -49,30 +49,21 @@ class Generator {
         {"slots", arguments_.slots_source()}};
 #undef OA_X
     std::string text = bodies_source(program_) + fill_holes(embedded::common_h, holes);
-    text += embedded::division_h;
-    std::set<std::string> definitions;
-    for (int value = 0; value < program_.size(); ++value) {
-      const int opcode = program_[value].opcode;
+    if (!analysis_.divisors.empty()) text += embedded::division_h;
+    std::set<std::string> totals;
+    for (const oa_instruction& instruction : program_.instructions) {
+      const int opcode = instruction.opcode;
       if (opcode == OA_OP_REDUCE || opcode == OA_OP_SCAN || opcode == OA_OP_KEYED) {
-        definitions.insert(total_definition(program_[value]));
-      } else if (abi::is_operation(opcode)) {
-        definitions.insert(alias_definition(opcode, program_.operand_dtype(value)));
+        totals.insert(total_definition(instruction));
       }
     }
-    if (program_.loops.size() > 1 || !analysis_.outputs.empty()) text += embedded::totals_h;
-    for (const std::string& definition : definitions) text += definition;
+    if (!totals.empty()) text += embedded::totals_h;
+    for (const std::string& total : totals) text += total;
     return text;
   }
 
-  // A dialect may make `sqrt` a macro, as PoCL does, and then the body of that name is renamed too.
-  static std::string alias_definition(int operation, int dtype) {
-    const std::string_view name = abi::operations[operation].name;
-    return fmt::format("#define {} OA_EXPANDED_NAME({}, {})\n", body_name(name, dtype), name,
-                       abi::types[dtype].suffix);
-  }
-
   static std::string total_definition(const oa_instruction& instruction) {
-    const int combiner = instruction.opcode == OA_OP_KEYED ? 0 : instruction.combiner;
+    const int combiner = instruction.combiner;
     const bool compensated = combiner == OA_COMBINE_SUM && instruction.dtype == OA_FLOAT32;
     const std::string_view kind = abi::has_position(combiner) ? "RANKED"
                                   : compensated               ? "COMPENSATED"

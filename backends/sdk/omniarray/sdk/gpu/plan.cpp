@@ -34,6 +34,8 @@ Plan Planner::plan() && {
   Variant& variant = plan_.variant;
   variant.narrow = fits_narrow();
   variant.blocked = program_.loops.size() > 1 && is_large();
+  variant.reciprocals =
+      std::ranges::all_of(analysis_.divisors, [&](int value) { return is_positive(value); });
   if (program_.kind == OA_PROGRAM_KEYED) {
     plan_keyed();
   } else if (program_.kind == OA_PROGRAM_SCAN) {
@@ -127,6 +129,12 @@ bool Planner::fits_narrow() const {
     return fits(static_cast<double>(std::max(rows_, launch_.bins)) *
                 static_cast<double>(columns(output)));
   });
+}
+
+bool Planner::is_positive(int scalar_value) const {
+  const oa_scalar bits = launch_.scalars[program_[scalar_value].index];
+  const abi::TypeRow& type = abi::types[program_[scalar_value].dtype];
+  return bits != 0 && (type.kind != OA_KIND_SIGNED || bits >> (8 * type.bytes - 1) == 0);
 }
 
 // Whether the busiest loop has enough iterations in all to repay a larger kernel.

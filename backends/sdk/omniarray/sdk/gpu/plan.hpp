@@ -15,8 +15,9 @@ struct Variant {
   Tile tile;             ///< of the main loop for reduce and scan; otherwise of the root
   bool blocked = false;  ///< inner loops run in blocks, which is only worth compiling for much work
   int run = 1;           ///< keyed_tables: the items that a thread adds at once
-  bool narrow = false;   ///< indices have 32 bits
-  bool aligned = false;  ///< packs may be used. This never changes a result.
+  bool reciprocals = false;  ///< every scalar that divides integers is positive
+  bool narrow = false;       ///< indices have 32 bits
+  bool aligned = false;      ///< packs may be used. This never changes a result.
 
   bool operator==(const Variant&) const = default;
 };

@@ -8,21 +8,24 @@ constexpr int max_tile_size = 16;
 // The side of a square tile, and the length of a line that has no better one.
 constexpr int tile_side = 4;
 constexpr int max_repeats = 8;
-constexpr int sector_bytes = 32;
 
 }  // namespace
 
 int Planner::size_limit(int loop) const {
-  return power_within(tuning_.max_statements / analysis_.loops[loop].statements, max_tile_size);
+  return power_within(
+      tuning_.max_statements / std::max<std::int64_t>(analysis_.loops[loop].statements, 1),
+      max_tile_size);
 }
 
 int Planner::tile_size(int loop, std::int64_t bytes_in_flight) const {
   const LoopTraits& traits = analysis_.loops[loop];
   const std::int64_t bytes = std::max<std::int64_t>(traits.load_bytes, 1);
-  const std::int64_t wanted =
-      traits.has_reductions_inside
-          ? std::min(tuning_.register_bytes / bytes, tuning_.max_rows)
-          : std::max<std::int64_t>(traits.load_bytes > 0 ? bytes_in_flight / bytes : 0, tile_side);
+  std::int64_t wanted = traits.load_bytes > 0 ? bytes_in_flight / bytes : 0;
+  if (!traits.has_reductions_inside) {
+    wanted = std::max<std::int64_t>(wanted, tile_side);
+  } else if (traits.shares_loads) {
+    wanted = std::min(tuning_.register_bytes / bytes, tuning_.max_rows);
+  }
   return power_within(wanted, size_limit(loop));
 }
 
@@ -133,10 +136,9 @@ Tile Planner::scan_tile(bool lanes_fastest) const {
     const std::int64_t limit = std::min<std::int64_t>(size_limit(loop), launch_.extents[axis]);
     return Tile{{axis, power_within(run_bytes / bytes, limit)}};
   };
-  // Unless packs or adjacent rows fill a sector, each store of a run writes only a part of one.
+  // Without packs, the longer the runs, the less of a sector each store fills.
   const Tile full = run_of(tuning_.scan_bytes);
-  const bool fills = lanes_fastest ? is_aligned(full, false) : rows_ * bytes >= sector_bytes;
-  return fills ? full : run_of(tuning_.scan_bytes / 2);
+  return lanes_fastest && !is_aligned(full, false) ? run_of(tuning_.scan_bytes / 2) : full;
 }
 
 // Whether there are packs and all of them are aligned. One flag for all keeps the variants few.

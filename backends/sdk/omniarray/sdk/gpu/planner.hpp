@@ -20,6 +20,7 @@ class Planner {
   [[nodiscard]] bool prefers_lanes_fastest() const;
   [[nodiscard]] bool fits_narrow() const;
   [[nodiscard]] bool is_large() const;
+  [[nodiscard]] bool is_positive(int scalar_value) const;
   /// Gives rows and tiles to groups of `threads`, and leaves each row in one piece.
   [[nodiscard]] Layout spread(std::int64_t rows, std::int64_t tiles, bool lanes_fastest,
                               std::int64_t threads) const;
@@ -45,6 +46,8 @@ class Planner {
   void plan_tables(Layout layout);
   void plan_atomics(Layout layout);
   [[nodiscard]] std::int64_t columns(const KeyedOutput& output) const;
+  void share_items(Layout& layout, std::int64_t most_groups) const;
+  [[nodiscard]] std::int64_t count_sums() const;
   [[nodiscard]] std::int64_t item_bytes() const;
 
   const Analysis& analysis_;

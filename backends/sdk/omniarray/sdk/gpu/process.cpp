@@ -10,6 +10,7 @@ namespace omniarray::sdk::gpu {
 namespace {
 
 std::atomic<bool> forked = false;
+const char* backend_name = "";
 
 bool exists(const char* path) {
   std::error_code ignored;
@@ -32,17 +33,18 @@ bool has_gpu_node() {
   return false;
 }
 
-void watch_for_fork() {
+void watch_for_fork(const char* backend) {
+  backend_name = backend;
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
 }
 
 bool is_forked() noexcept { return forked.load(std::memory_order_relaxed); }
 
-void refuse_if_forked(std::string_view backend) {
+void refuse_if_forked() {
   if (!is_forked()) return;
   throw Failure(
       OA_UNAVAILABLE,
-      fmt::format("{} cannot be used after fork: the parent had started its driver", backend),
+      fmt::format("{} cannot be used after fork: the parent had started its driver", backend_name),
       "fork before the first use, start the child with exec, or use a host backend in the child");
 }
 

@@ -1,8 +1,6 @@
 // What a backend that starts a GPU driver must know about its process.
 #pragma once
 
-#include <string_view>
-
 namespace omniarray::sdk::gpu {
 
 /// Whether the machine has an NVIDIA device node. This starts no driver.
@@ -11,10 +9,10 @@ bool has_nvidia_node();
 bool has_gpu_node();
 
 /// Call before starting a driver. A driver's threads and locks do not survive fork.
-void watch_for_fork();
+void watch_for_fork(const char* backend);
 /// Whether this process was forked after that call, and so must never enter the driver.
 bool is_forked() noexcept;
 /// Throws, with the cure, if it was.
-void refuse_if_forked(std::string_view backend);
+void refuse_if_forked();
 
 }  // namespace omniarray::sdk::gpu

@@ -23,13 +23,14 @@ namespace omniarray::sdk::gpu {
   X(pack_bytes,           16,      32) /* the widest load; a power of two up to 64 */              \
   X(map_bytes,            32,      32) /* loads in flight for a thread of a map */                 \
   X(reduce_bytes,         64,      64) /* and for one of a reduction */                            \
-  X(scan_bytes,           32,      32) /* adjacent items that a thread scans alone */              \
+  X(scan_bytes,           16,      32) /* adjacent items that a thread scans alone */              \
   X(register_bytes,      256,     128) /* rows kept in registers across an inner loop */           \
-  X(max_rows,              4,       2) /* rows that share the loads of an inner loop */            \
+  X(max_rows,              8,       2) /* rows that share the loads of an inner loop */            \
+  X(outer_block,          32,       4) /* iterations that share the loads of a long inner loop */  \
   X(max_statements,     1024,     256) /* bounds a tile's code, and so the time to compile it */   \
   X(table_bytes,       40960,  262144) /* local memory for the private tables of a keyed sum */    \
   X(min_table_threads,    16,       1) /* with fewer at work on the tables, atomics are faster */  \
-  X(scratch_bytes,   1 << 27, 1 << 27) /* for what only saves time: replicas and kept keys */      \
+  X(scratch_bytes,   1 << 27, 1 << 27) /* the most for keys that are kept between two passes */    \
   X(narrow_limit,    1 << 30, 1 << 30) /* counts and distances below this use 32-bit indices */
 // clang-format on
 

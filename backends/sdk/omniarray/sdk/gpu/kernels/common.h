@@ -13,7 +13,6 @@
 /* clang-format off */
 #define OA_GROUP ${group_size}
 #define OA_TILE ${tile_size}
-#define OA_EXPANDED_NAME(name, S) OA_NAME(name, S)
 #define OA_UNROLLED _Pragma("unroll")
 #define OA_ROLLED _Pragma("unroll 1")
 
