@@ -234,7 +234,7 @@ TEST_P(RandomPrograms, NothingReadUntilTheEnd) {
 }
 
 TEST_P(RandomPrograms, GraphsTooLongForOneKernel) {
-  if (!exhaustive()) GTEST_SKIP() << "slow to compile: set OMNIARRAY_TEST_EXHAUSTIVE=1";
+  if (device().backend() != "serial") GTEST_SKIP() << "one program is hundreds of long kernels";
   check({.shapes = small_shapes,
          .dtypes = {int64, int32},
          .depth = 3,
