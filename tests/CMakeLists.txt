@@ -43,7 +43,5 @@ function(omniarray_add_test name)
 endfunction()
 
 foreach(folder IN ITEMS conformance unit gpu apps)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -48,6 +48,13 @@ TEST_P(Elementwise, EveryFunctionOnSignedIntegers) {
   check_every_function(cases<DType>({int8, int64}, {int16, int32}));
 }
 
+TEST_P(Elementwise, ClipTakesBoundsBeyondTheType) {
+  const Array x = asarray<std::uint8_t>({0, 100, 255});
+  EXPECT_TRUE(holds(clip(x, -1, 300), {0, 100, 255}));
+  EXPECT_TRUE(holds(clip(x, 50, 300), {50, 100, 255}));
+  OA_EXPECT_ERROR(clip(x, 300, 400), ValueError, "clip", "300");
+}
+
 TEST_P(Elementwise, EveryFunctionOnUnsignedIntegersAndBool) {
   check_every_function(cases<DType>({bool_, uint32}, {uint8, uint16, uint64}));
 }

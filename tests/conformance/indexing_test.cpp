@@ -41,6 +41,16 @@ TEST_P(Take, EachAxisOfEveryLayout) {
   }
 }
 
+TEST_P(Take, IndicesThatAreKnownToBeZeroMayBeNarrow) {
+  for (const DType dtype : {int8, int32}) {
+    const Array indices = zeros({1000}, dtype);
+    eval(indices);
+    EXPECT_EQ(sum(take(asarray({7, 8}), indices)).item<int>(), 7000);
+    EXPECT_EQ(sum(take(ones({3, 200}, int32), indices, 0)).item<int>(), 200'000);
+    EXPECT_TRUE(holds(scatter_add(asarray({1, 2}), indices, 1), {1001, 2}));
+  }
+}
+
 TEST_P(Take, EveryTypeOfIndex) {
   const Twin x(Model::sample(int16, {300}, 1, -999, 999));
   for (const DType dtype : cases<DType>({int8, uint64}, {uint8, int16, uint16, int32, uint32})) {

@@ -66,6 +66,10 @@ struct Index {
   std::variant<std::int64_t, Slice, NewAxis, Ellipsis> entry;
 };
 
+/// In C++20 `x[a, b]` means `x[b]`. Write `x[{a, b}]`.
+template <std::convertible_to<Index> A, std::convertible_to<Index> B>
+void operator,(const A&, const B&) = delete;
+
 class Operand;
 
 /// An n-dimensional array on a device.
@@ -141,7 +145,8 @@ class OA_API Array {
     return value;
   }
 
-  /// Computes the values, waits for them, and says where they are, for reading.
+  /// Computes the values, waits for them, and says where they are, for reading. That holds until
+  /// the array, or a view of it, is written or the last of them is destroyed.
   [[nodiscard]] oa_array_descriptor descriptor() const;
 
   [[nodiscard]] const detail::View& view() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <initializer_list>
 #include <optional>
 #include <utility>
@@ -12,6 +13,9 @@ struct Axes {
   /// All of them.
   constexpr Axes() = default;
   Axes(int axis) : list(std::in_place, 1, axis) {}
+  /// `sum(x, true)` is a misplaced `keepdims`.
+  template <std::same_as<bool> Bool>
+  Axes(Bool) = delete;
   Axes(std::initializer_list<int> axes) : list(axes) {}
   Axes(std::vector<int> axes) : list(std::move(axes)) {}
 

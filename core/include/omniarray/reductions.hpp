@@ -24,7 +24,8 @@ struct ScanOptions {
   std::optional<DType> dtype = {};  ///< as in SumOptions
 };
 
-/// Bools and signed integers give int64; unsigned integers give uint64.
+/// Bools and signed integers give int64; unsigned integers give uint64. Reals are not combined in
+/// sequence, so a partial product may overflow, and then give NaN, where a running one would not.
 OA_API Array sum(const Array& x, const Axes& axes = {}, SumOptions options = {});
 OA_API Array prod(const Array& x, const Axes& axes = {}, SumOptions options = {});
 

@@ -10,6 +10,13 @@ namespace omniarray::detail {
 namespace {
 
 constexpr std::size_t max_outputs = 8;
+/// How many of the following values are considered for a kernel, so that a long list costs linear
+/// time.
+constexpr std::size_t max_candidates = 32;
+
+std::span<const ValuePtr> window(std::span<const ValuePtr> values, std::size_t first) {
+  return values.subspan(first, std::min(values.size() - first, max_candidates));
+}
 
 bool is_kind(const Value& value, NodeKind kind) { return value.node && value.node->kind == kind; }
 
@@ -36,7 +43,8 @@ class Evaluation {
 
   void fill(std::span<const ValuePtr> values) {
     for (std::size_t n = 0; n < values.size(); ++n) {
-      while (values[n]->node) advance(group(values[n], values.subspan(n + 1)), nullptr);
+      if (values.data() == goals_.data()) current_goal_ = n;
+      while (values[n]->node) advance(group(values[n], window(values, n + 1)), nullptr);
     }
   }
 
@@ -83,7 +91,7 @@ class Evaluation {
     }
     // Finding the keys may be most of the work, so every sum that will need them comes along.
     Trace all;
-    for (const ValuePtr& goal : goals_) all.add(goal);
+    for (const ValuePtr& goal : window(goals_, current_goal_)) all.add(goal);
     for (const Trace::Entry& entry : all.entries()) {
       // One that waits for another keyed sum could be waiting for this very kernel.
       const Value& other = **entry.value;
@@ -94,6 +102,7 @@ class Evaluation {
   }
 
   std::span<const ValuePtr> goals_;
+  std::size_t current_goal_ = 0;
   std::unique_lock<std::mutex> lock_{mutex(Lock::graph)};
 };
 

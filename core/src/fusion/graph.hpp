@@ -49,6 +49,9 @@ struct Node {
   boost::container::small_vector<Source, 2> sources;
 };
 
+/// A value of this generation is the state of a loop that reads each step's result.
+constexpr int last_generation = 3;
+
 struct Value {
   Value(DeviceState& owner, DType type, Dims extents)
       : device(owner), dtype(type), shape(std::move(extents)), size(product(shape)) {}
@@ -76,8 +79,9 @@ struct Value {
   int filled_by = 0;
   /// Whether an index check that may have failed lies behind this.
   bool may_fail = false;
-  /// Whether a kernel has computed this without storing it, while the program could still name it.
-  bool was_inlined = false;
+  /// 0 until a kernel computes this without storing it, while something else may need it too. Then
+  /// one more than the highest among the values behind it, up to `last_generation`.
+  int generation = 0;
   /// Upper bounds on the pending nodes behind this, and on the bytes that they and their inputs
   /// span.
   int weight = 0;

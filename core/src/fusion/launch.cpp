@@ -23,6 +23,19 @@ std::condition_variable& launch_ended() {
   return *condition;
 }
 
+void note_inlined(const Trace& trace) {
+  int highest = 0;
+  for (const Trace::Entry& entry : trace.entries()) {
+    if ((*entry.value)->node) highest = std::max(highest, (*entry.value)->generation);
+  }
+  for (const Trace::Entry& entry : trace.entries()) {
+    Value& value = **entry.value;
+    if (value.node && value.generation == 0 && entry.other_owners > 0) {
+      value.generation = std::min(highest + 1, last_generation);
+    }
+  }
+}
+
 /// All that a launch takes from the graph, so that it can run without the lock.
 class Launch {
  public:
@@ -43,10 +56,7 @@ class Launch {
       const Node& check = *trace[number].node;
       checks_.push_back({check.operation, static_cast<std::int64_t>(check.scalar)});
     }
-    for (const Trace::Entry& entry : trace.entries()) {
-      Value& value = **entry.value;
-      if (value.node && value.storages > 0) value.was_inlined = true;
-    }
+    note_inlined(trace);
   }
 
   void mark(bool is_running) {

@@ -8,17 +8,11 @@
 #include <utility>
 
 #include "fusion/draft.hpp"
+#include "fusion/policy.hpp"
 
 namespace omniarray::detail {
 namespace {
 
-/// A reduction this short runs in sequence wherever it is needed.
-constexpr std::int64_t short_extent = 32;
-/// One over pairs may be this long, or longer if this many others keep the device busy.
-constexpr std::int64_t medium_extent = 1024;
-constexpr std::int64_t enough_parallelism = 4096;
-/// With fewer iterations than this, computing a broadcast value again costs less than a launch.
-constexpr std::int64_t min_iterations_to_store = 65536;
 constexpr std::size_t max_steps = 1024;
 
 constexpr std::array<int, 3> no_operands{OA_NONE, OA_NONE, OA_NONE};
@@ -62,8 +56,6 @@ class Lowering {
   }
 
  private:
-  /// What becomes of a reduction.
-  enum class Role : std::uint8_t { main_loop, nested, stored };
   struct Lowered {
     Address address;
     int value;
@@ -139,7 +131,7 @@ class Lowering {
     return draft_.add(OA_OP_SCALAR, value.dtype, no_operands);
   }
 
-  int lower_source(const Source& source, const Position& outer) {
+  int lower_source(const Source& source, const Position& outer, bool is_reduced = false) {
     const Value& value = *source.value;
     const Address address = locate(source.layout, outer);
     if (!value.node) return load(value, address);
@@ -150,25 +142,11 @@ class Lowering {
     if (is_too_long()) return draft_.add(OA_OP_SCALAR, value.dtype, no_operands);
 
     const std::optional<Position> position = unravel(address, value.shape, draft_.extents);
-    if (!position || should_store(value, address)) return need(value);
+    if (!position || should_store(trace_, draft_, {value, address, !earlier.empty(), is_reduced}))
+      return need(value);
     const int result = lower_node(value, *position, address);
     earlier.push_back({address, result});
     return result;
-  }
-
-  [[nodiscard]] bool should_store(const Value& value, const Address& address) const {
-    const NodeKind kind = value.node->kind;
-    if (kind == NodeKind::scan || kind == NodeKind::keyed) return true;
-    const std::int64_t positions = draft_.count(address);
-    // A bad index is an error even where the view leaves it out.
-    if (value.may_fail && positions < value.size) return true;
-    const std::int64_t iterations = draft_.loops[draft_.loop_of(address)].iterations;
-    const bool is_repeated = iterations > positions;
-    if (kind == NodeKind::reduce && is_repeated) return true;
-    if (trace_.of(value).is_inflated) return false;
-    const bool is_needed_again = value.was_inlined || !lowered_[value.traced_as].empty();
-    return is_needed_again ||
-           (is_repeated && positions > 1 && iterations >= min_iterations_to_store);
   }
 
   int lower_node(const Value& value, const Position& position, const Address& address) {
@@ -219,18 +197,21 @@ class Lowering {
   int lower_reduction(const Value& value, Position position, int parent) {
     const Node& node = *value.node;
     const Source& source = node.sources[0];
-    const Dims reduced = axes_in(node.axes, source.layout.rank());
+    const Dims reduced = reduced_axes(value);
+    const Role role = choose_role(trace_, draft_, value, parent);
+    if (role == Role::nested && reduced.size() > 1)
+      return lower_nest(value, position, parent, reduced);
 
     // Joining a loop must not make it wait for its own result.
     const auto joins = [&](const SharedLoop& shared) {
       Position inside = position;
       return !shared.is_open && draft_.loops[shared.loop].parent == parent &&
+             (shared.loop != draft_.main_loop || !always_nests(trace_, value)) &&
              (!trace_.of(*source.value).has_reduction || shared.operand == source.value.get()) &&
              draft_.enter_loop(shared.loop, source.layout.shape, reduced, inside);
     };
     const auto number = std::ranges::find_if(shared_, joins) - shared_.begin();
     if (number == std::ssize(shared_)) {
-      const Role role = choose_role(value, parent);
       if (role == Role::stored) return need(value);
       shared_.push_back({draft_.add_loop(parent, source.layout.shape, reduced, position),
                          source.value.get(), false});
@@ -242,7 +223,7 @@ class Lowering {
     const int loop = shared_[number].loop;
     draft_.enter_loop(loop, source.layout.shape, reduced, position);
     shared_[number].is_open = true;
-    const int operand = lower_source(source, position);
+    const int operand = lower_source(source, position, true);
     shared_[number].is_open = false;
     const int result =
         draft_.add(OA_OP_REDUCE, source.value->dtype, operands(operand), loop, OA_NONE, node.code);
@@ -250,23 +231,18 @@ class Lowering {
                                         : result;
   }
 
-  [[nodiscard]] Role choose_role(const Value& value, int parent) const {
+  /// A nested loop has one axis, so a reduction over several is a reduction of reductions.
+  int lower_nest(const Value& value, Position& position, int parent, const Dims& reduced) {
     const Source& source = value.node->sources[0];
-    const Dims& shape = source.layout.shape;
-    const std::int64_t extent = source.layout.size() / value.size;
-    const bool has_one_axis =
-        std::ranges::count_if(axes_in(value.node->axes, rank_of(shape)),
-                              [&](auto axis) { return shape[axis] > 1; }) <= 1;
-    const Draft::Loop& outer = draft_.loops[parent];
-    const bool can_nest =
-        has_one_axis && std::cmp_less(outer.depth, device_.declared().max_loop_depth);
-    if (can_nest && extent <= short_extent) return Role::nested;
-    if (parent == 0 && draft_.kind == OA_PROGRAM_MAP) return Role::main_loop;
-    // Over pairs, each input is used many times, so a loop in sequence is not bound by memory.
-    const bool is_over_pairs = source.layout.size() / 2 >= trace_.of(value).input_size;
-    const bool is_affordable = extent <= medium_extent || outer.iterations >= enough_parallelism ||
-                               trace_.of(value).is_inflated;
-    return can_nest && is_over_pairs && is_affordable ? Role::nested : Role::stored;
+    int loop = parent;
+    for (const std::int64_t axis : reduced)
+      loop = draft_.add_loop(loop, source.layout.shape, {axis}, position);
+    int result = lower_source(source, position, true);
+    for (; loop != parent; loop = draft_.loops[loop].parent) {
+      result =
+          draft_.add(OA_OP_REDUCE, value.dtype, operands(result), loop, OA_NONE, value.node->code);
+    }
+    return result;
   }
 
   [[nodiscard]] bool is_too_long() const {

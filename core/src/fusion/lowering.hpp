@@ -4,7 +4,7 @@
 
 namespace omniarray::detail {
 
-/// Decides what fuses into the request's kernel, and writes its program.
+/// Writes the program for the request's kernel, or says what must be stored first.
 Plan lower(const Request& request);
 
 }  // namespace omniarray::detail

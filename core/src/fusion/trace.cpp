@@ -12,8 +12,11 @@ std::uint64_t traces_made = 0;  // guarded by Lock::graph
 Trace::Trace() : id_(++traces_made) {}
 
 int Trace::add(const ValuePtr& value) {
-  if (value->traced_in == id_) return value->traced_as;
-  Entry entry{.value = &value, .input_size = value->size};
+  if (value->traced_in == id_) {
+    --entries_[value->traced_as].other_owners;
+    return value->traced_as;
+  }
+  Entry entry{.value = &value, .input_size = value->size, .other_owners = value.use_count() - 1};
   if (const std::optional<Node>& node = value->node) {
     const int nodes_before = nodes_++;
     // A gather reads as many elements as it gives.

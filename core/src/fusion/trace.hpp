@@ -15,6 +15,8 @@ class Trace {
     std::int64_t input_size;
     /// The pending nodes that were first reached through this one, itself included.
     int nodes;
+    /// The storages and nodes outside the trace that hold it. Meaningless for a root.
+    long other_owners;
     /// Whether it is far larger than its inputs, as a table of pairs is.
     bool is_inflated;
     /// Whether it is a pending reduction, or has one behind it.

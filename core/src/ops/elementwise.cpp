@@ -136,7 +136,14 @@ Array pow(const Operand& a, const Operand& b) {
 
 Array square(const Array& x) { return arithmetic(__func__, OA_OP_MULTIPLY, {x, x}, int8); }
 Array clip(const Array& x, const Operand& low, const Operand& high) {
-  return minimum(maximum(x, low), high);
+  // An integer bound beyond the type's range on its own side clips nothing.
+  const auto is_beyond = [&](const Operand& bound, bool is_low) {
+    return bound.array() == nullptr && !fits(bound.scalar(), x.dtype()) &&
+           (to_double(bound.scalar()) < 0) == is_low;
+  };
+  const Array raised =
+      is_beyond(low, true) ? x.copy() : arithmetic(__func__, OA_OP_MAXIMUM, {x, low});
+  return is_beyond(high, false) ? raised : arithmetic(__func__, OA_OP_MINIMUM, {raised, high});
 }
 
 Array where(const Array& condition, const Operand& a, const Operand& b) {

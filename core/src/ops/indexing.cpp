@@ -21,7 +21,7 @@ Array checked_indices(const char* operation, const Array& x, const Array& indice
     fail<IndexError>(operation, "every index is out of range for an axis of extent 0");
   }
   const std::int64_t known = indices.view().storage->value()->index_bound;
-  if (known > 0 && known <= extent) return indices;
+  if (known > 0 && known <= extent && indices.dtype() == int64) return indices;
 
   // A huge uint64 must not wrap to a valid negative index.
   const Array wide = indices.dtype() == uint64 ? minimum(indices, INT64_MAX) : indices;

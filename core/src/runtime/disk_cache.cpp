@@ -35,7 +35,7 @@ std::string checksum(const fs::path& entry, std::string_view payload) {
 }
 
 fs::path configured_folder() {
-  if (const fs::path chosen = setting("CACHE_DIR"); !chosen.empty()) return chosen;
+  if (fs::path chosen = setting("CACHE_DIR"); !chosen.empty()) return chosen;
   if (const fs::path xdg = environment("XDG_CACHE_HOME"); xdg.is_absolute()) {
     return xdg / "omniarray";
   }

@@ -98,13 +98,13 @@ void Plugin::load() {
                         shadowed_by_.string() + " has the same name and comes first",
                         "Remove one of the two");
     }
-    // Never unloaded: drivers leave threads and exit handlers behind.
-    auto library = std::make_unique<boost::dll::shared_library>(
+    const auto library = std::make_shared<boost::dll::shared_library>(
         path_, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
-    const boost::dll::shared_library& kept = *library.release();
+    library_ = library;
     using Entry = const oa_plugin*();
     table_ = checked_table(
-        kept.has("oa_plugin_entry") ? kept.get<Entry>("oa_plugin_entry")() : nullptr, name_);
+        library->has("oa_plugin_entry") ? library->get<Entry>("oa_plugin_entry")() : nullptr,
+        name_);
     is_usable_ = true;
   } catch (const StatusError& error) {
     cause_ = error.cause;

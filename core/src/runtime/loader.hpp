@@ -6,6 +6,7 @@
 #include <atomic>
 #include <deque>
 #include <filesystem>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -45,6 +46,7 @@ class Plugin {
   std::once_flag starting_;
   std::atomic<bool> has_started_ = false;
   bool is_usable_ = false;
+  std::shared_ptr<void> library_;  // never unloaded: drivers leave threads and exit handlers behind
   oa_plugin table_{};
   std::deque<DeviceState> devices_;
   std::string cause_;

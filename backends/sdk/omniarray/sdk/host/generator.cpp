@@ -206,17 +206,16 @@ class Generator {
   }
 
   /// Copies the main loop's totals to or from where the launch keeps them.
-  void exchange(std::string_view macro) {
+  void exchange(bool saves) {
     const auto [first, step] = linear(0);
     int number = 0;
     for (const int value : schedule_.loops[program_.main_loop].totals) {
       // One total that stands for all lanes is restored from the first.
-      const bool is_one = lanes_.loop != 0 || (macro == "RESTORE" && !steps_[value].is_vector);
+      const bool is_one = lanes_.loop != 0 || (!saves && !steps_[value].is_vector);
       const auto copy = [&](const std::string& kept, const std::string& lanes) {
-        line(macro == "RESTORE" && is_one
-                 ? format("{{ const int l = 0; {} = {}[{}]; }}", lanes, kept, first)
-                 : format("{}({}, {}, {}, {}, {})", macro, kept, lanes, first, step,
-                          is_one ? "1" : "n"));
+        line(!saves && is_one ? format("{{ const int l = 0; {} = {}[{}]; }}", lanes, kept, first)
+                              : format("{}({}, {}, {}, {}, {})", saves ? "SAVE" : "RESTORE", kept,
+                                       lanes, first, step, is_one ? "1" : "n"));
       };
       copy(format("(({}*)t->totals[{}].values)", type_name(steps_[value].total_dtype), number),
            total(value));
@@ -237,7 +236,7 @@ class Generator {
     }
     if (loop == program_.main_loop) {
       line("if (t->phase == OA_PHASE_RESUME) {");
-      exchange("RESTORE");
+      exchange(false);
       line("}");
     }
     open_axes(loop);
@@ -251,7 +250,7 @@ class Generator {
     }
     if (loop == program_.main_loop) {
       line("if (t->phase == OA_PHASE_PARTIAL) {");
-      exchange("SAVE");
+      exchange(true);
       line("continue;\n}");
     }
     for (const int value : reductions) {
@@ -305,6 +304,9 @@ class Generator {
              : format("LANES({1}, staged{0}); const {1}* const b{0} = read(p[{0}], staged{0}, {2}, "
                       "{3}, n);",
                       value, type(value), address(value), stride(value, lanes_.axis)));
+    const bool is_streamed =
+        program_.loop_of[value] == lanes_.loop && stride(value, lanes_.axis) == "1";
+    if (is_streamed) line(format("prefetch({});", address(value)));
     statement(value, format("const {1} v{0} = b{0}[l];", value, type(value)));
   }
 

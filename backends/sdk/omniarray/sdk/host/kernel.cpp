@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <omniarray/sdk/host/driver.hpp>
 #include <omniarray/sdk/host/kernel.hpp>
 #include <utility>
@@ -7,6 +8,8 @@ namespace {
 
 /// A variant is compiled once it has had this much work, which takes the interpreter some 10 ms.
 constexpr double work_to_compile = 1 << 26;
+/// Beyond this many instructions, compiling takes time that grows with their square.
+constexpr double quick_size = 32;
 /// What interpreting costs per launch, however small, in the same unit.
 constexpr double launch_work = 2000;
 
@@ -27,8 +30,9 @@ class Variant {
     if (const CompiledKernel code = compiled_) return code;
     if (is_forced) return compiled_ = compile_schedule(schedule, current_isa());
     // One thread compiles, once; the others go on interpreting, and so do all if it fails.
-    if ((work_ += work + launch_work) < work_to_compile || was_tried_.exchange(true))
-      return nullptr;
+    const double so_far = work_ += work + launch_work;
+    const double length = std::max(schedule.program.size() / quick_size, 1.0);
+    if (so_far < work_to_compile * length * length || was_tried_.exchange(true)) return nullptr;
     try {
       return compiled_ = compile_schedule(schedule, current_isa());
     } catch (const Failure&) {

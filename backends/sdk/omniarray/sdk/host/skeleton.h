@@ -51,6 +51,15 @@ OA_FN const T* read(const oa_primitives& p, T* staged, const T* source, oa_long 
   return staged;
 }
 
+/* Asks for a block further on, since the processor's own prefetcher stops at the end of a page. */
+template <class T>
+OA_FN void prefetch(const T* source) {
+  _Pragma("GCC unroll 8")
+  for (unsigned byte = 0; byte < W * sizeof(T); byte += 64) {
+    __builtin_prefetch((const char*)source + 2048 + byte);
+  }
+}
+
 template <class T>
 OA_FN T* begin_write(const oa_task* t, T* staged, T* target, oa_long stride, int n) {
   return stride == 1 && IS_FULL && !t->streams ? target : staged;

@@ -5,17 +5,17 @@ namespace omniarray::sdk::host {
 namespace {
 
 #if defined(__AVX512F__)
-constexpr int vector_bytes = 64;
+inline constexpr int vector_bytes = 64;
 #elif defined(__AVX2__)
-constexpr int vector_bytes = 32;
+inline constexpr int vector_bytes = 32;
 #else
-constexpr int vector_bytes = 16;
+inline constexpr int vector_bytes = 16;
 #endif
 
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
-constexpr bool has_fma = true;
+inline constexpr bool has_fma = true;
 #else
-constexpr bool has_fma = false;
+inline constexpr bool has_fma = false;
 #endif
 
 template <class T, int Lanes>
