@@ -244,7 +244,12 @@ class Generator {
       }
     });
     holes["invariants"] = body.close();
-    holes["run"] = std::to_string(variant_.run);
+    const Tuning& tuning = analysis_.tuning;
+    const int copies = variant_.copies;
+    const std::int64_t run =
+        copies > 0 ? tuning.keyed_group_size * variant_.tile.size() / copies : 1;
+    holes["copies"] = copies > 0 ? std::to_string(copies) : "(int)a.copies";
+    holes["run"] = std::to_string(power_within(run, tuning.keyed_run));
 
     std::vector<Holes> fields;
     fields.reserve(analysis_.handed_over.size());

@@ -40,12 +40,8 @@ Plan Planner::plan() && {
     plan_keyed();
   } else if (program_.kind == OA_PROGRAM_SCAN) {
     plan_scan(prefers_lanes_fastest());
-  } else if (program_.kind == OA_PROGRAM_MAP) {
-    plan_map();
-  } else if (const bool lanes_fastest = prefers_lanes_fastest();
-             lanes_fastest || rows_ < tuning_.saturation() ||
-             program_.loops[program_.main_loop].axis_count > 1) {
-    plan_reduce(lanes_fastest);
+  } else if (program_.kind == OA_PROGRAM_REDUCE && !suits_a_thread_per_row()) {
+    plan_reduce(prefers_lanes_fastest());
   } else {
     plan_map();
   }
@@ -109,6 +105,11 @@ bool Planner::prefers_lanes_fastest() const {
     return cost;
   };
   return rows_ == 1 || cost_along(analysis_.last_axis(loop)) < cost_along(analysis_.last_axis(0));
+}
+
+bool Planner::suits_a_thread_per_row() const {
+  return rows_ >= tuning_.saturation() && program_.loops[program_.main_loop].axis_count == 1 &&
+         !prefers_lanes_fastest();
 }
 
 bool Planner::fits_narrow() const {

@@ -14,7 +14,7 @@ struct Variant {
   Schedule schedule = Schedule::map;
   Tile tile;             ///< of the main loop for reduce and scan; otherwise of the root
   bool blocked = false;  ///< inner loops run in blocks, which is only worth compiling for much work
-  int run = 1;           ///< keyed_tables: the items that a thread adds at once
+  int copies = 0;        ///< keyed_tables: Layout::copies where fixing it pays, and otherwise 0
   bool reciprocals = false;  ///< every scalar that divides integers is positive
   bool narrow = false;       ///< indices have 32 bits
   bool aligned = false;      ///< packs may be used. This never changes a result.

@@ -78,7 +78,7 @@ void Planner::plan_tables(Layout layout) {
   const std::int64_t threads = tuning_.keyed_group_size;
   const std::int64_t batch = threads * plan_.variant.tile.size();
   layout.period = threads * std::max<std::int64_t>(items_per_table * layout.copies / batch, 1);
-  if (batch > threads) plan_.variant.run = power_within(batch / layout.copies, tuning_.keyed_run);
+  if (batch > threads || threads == 1) plan_.variant.copies = static_cast<int>(layout.copies);
   for (const KeyedOutput& output : analysis_.outputs) {
     const std::int64_t sums = launch_.bins * columns(output);
     const std::int64_t bytes = sums * layout.copies * analysis_.bytes(output.value);

@@ -18,6 +18,7 @@ class Planner {
   void plan_reduce(bool lanes_fastest);
   void plan_scan(bool lanes_fastest);
   [[nodiscard]] bool prefers_lanes_fastest() const;
+  [[nodiscard]] bool suits_a_thread_per_row() const;
   [[nodiscard]] bool fits_narrow() const;
   [[nodiscard]] bool is_large() const;
   [[nodiscard]] bool is_positive(int scalar_value) const;

@@ -17,7 +17,7 @@ namespace omniarray::sdk::gpu {
   X(keyed_groups,         16,       8) /* the same for a keyed sum */                              \
   X(row_groups,           64,       8) /* beyond these for each unit, a group takes more rows */   \
   X(min_lanes,             4,       1) /* threads on a contiguous row, however short */            \
-  X(keyed_run,             8,       1) /* values that a thread loads before it adds to a table */  \
+  X(keyed_run,            16,       1) /* values that a thread loads before it adds to a table */  \
   X(min_share,             1,    4096) /* tiles that a thread takes before more groups start */    \
   X(max_groups,      1 << 22,    1024) /* PoCL compiles a kernel again for a large grid */         \
   X(pack_bytes,           16,      32) /* the widest load; a power of two up to 64 */              \

@@ -9,7 +9,7 @@ OA_ENTRY_POINT {
   OA_WORKSPACE_DECLARATION
   OA_SHARED oa_item items[OA_BATCH];
   ${names}
-  const int copies = OA_GROUP == 1 ? 1 : (int)a.copies;
+  const int copies = ${copies};
   OA_LOCAL oa_u64* free_local = workspace;
   OA_GLOBAL oa_u64* free_scratch = scratch;
   $each
@@ -53,22 +53,30 @@ OA_ENTRY_POINT {
       $each
       for (int column = lane; column < ${columns}; column += lanes) {
         OA_LOCAL ${T}* const entries = table${n} + column * copies + copy;
+        const int bin_stride = (int)${columns} * copies;
+        int next = copy;
+        /* A run's loads all start before its additions, which must wait for each other. */
         OA_ROLLED
-        for (int next = copy; next < count; next += OA_RUN * copies) {
-          /* A run's loads all start before its additions, which must wait for each other. */
-          int rows[OA_RUN];
+        for (; OA_RUN > 1 && next + (OA_RUN - 1) * copies < count; next += OA_RUN * copies) {
+          int places[OA_RUN];
           ${T} values[OA_RUN];
           OA_UNROLLED
           for (int n = 0; n < OA_RUN; ++n) {
-            const bool present = next + n * copies < count;
-            const int slot = present ? next + n * copies : next;
+            const int slot = next + n * copies;
             const oa_item item = items[slot];
             ${compute}
-            rows[n] = (int)item.key * ((int)${columns} * copies);
-            values[n] = present ? ${value} : 0;
+            places[n] = (int)item.key * bin_stride;
+            values[n] = ${value};
           }
           OA_UNROLLED
-          for (int n = 0; n < OA_RUN; ++n) entries[rows[n]] = ${Total}_combine(entries[rows[n]], values[n]);
+          for (int n = 0; n < OA_RUN; ++n) entries[places[n]] = ${Total}_combine(entries[places[n]], values[n]);
+        }
+        OA_ROLLED
+        for (int slot = next; slot < count; slot += copies) {
+          const oa_item item = items[slot];
+          ${compute}
+          OA_LOCAL ${T}* const entry = entries + (int)item.key * bin_stride;
+          *entry = ${Total}_combine(*entry, ${value});
         }
       }
       $end
