@@ -3,9 +3,9 @@ omniarray_add_test_program(oa-conformance ${sources})
 
 get_property(backends GLOBAL PROPERTY OMNIARRAY_BACKENDS)
 foreach(backend IN LISTS backends)
-  # A host backend that was built must run. The others may have no device here, and are skipped.
+  # A backend that was built must run. Only a GPU may be missing, and its tests are then skipped.
   set(required "")
-  if(NOT backend MATCHES "^(opencl|cuda)$")
+  if(NOT backend STREQUAL cuda)
     set(required OMNIARRAY_TEST_BACKENDS=${backend})
   endif()
   omniarray_add_test(conformance.${backend}

@@ -100,5 +100,20 @@ TEST_P(Storing, AHistoryOfSumsDoesNotKeepEveryStepAlive) {
   EXPECT_LT(profile.report().peak_bytes, 200 << 20);
 }
 
+TEST_P(Storing, ARunningTotalDoesNotStoreEveryStep) {
+  if (!exhaustive()) GTEST_SKIP() << "slow to compile: set OMNIARRAY_TEST_EXHAUSTIVE=1";
+  constexpr std::int64_t size = 1 << 20;
+  for (int offset = 0; offset < 4; ++offset) {
+    Array state = asarray(std::vector<double>(size, 0));
+    const Profile profile;
+    Array total = zeros({});
+    // The offset moves the point in a step at which the long graph is cut.
+    for (int n = 0; n < offset; ++n) total = -total;
+    for (int step = 0; step < 100; ++step) total += sum(state = state + 1);
+    EXPECT_EQ(total.item<double>(), 5050 * size);
+    EXPECT_LT(profile.report().peak_bytes, 200 << 20) << "offset " << offset;
+  }
+}
+
 }  // namespace
 }  // namespace omniarray::test

@@ -14,6 +14,8 @@ namespace omniarray::detail {
 namespace {
 
 constexpr std::size_t max_steps = 1024;
+constexpr std::size_t max_large_needs = 6;
+constexpr double large_needs_bytes = 64 << 20;
 
 constexpr std::array<int, 3> no_operands{OA_NONE, OA_NONE, OA_NONE};
 
@@ -38,21 +40,20 @@ class Lowering {
 
   Plan run() {
     lower_roots();
-    if (plan_.needs.empty() && !is_too_long()) {
-      Program program = finish(std::move(draft_), plan_);
-      if (fits(program) || !need_half()) {
-        plan_.kernel = Kernel::get(device_, std::move(program));
-        return std::move(plan_);
-      }
-    } else if (plan_.needs.empty()) {
-      need_half();
+    if (!plan_.needs.empty()) {
+      if (needs_too_much_memory() && can_split()) return split();
+      std::ranges::sort(plan_.needs);
+      const auto is_root = [&](int number) {
+        return std::ranges::count(request_.roots, number) != 0;
+      };
+      if (std::ranges::any_of(plan_.needs, is_root)) return {.splits = true};
+      return {.needs = std::move(plan_.needs)};
     }
-    const auto is_root = [&](int number) {
-      return std::ranges::count(request_.roots, number) != 0;
-    };
-    if (plan_.needs.empty() || std::ranges::any_of(plan_.needs, is_root)) return {.splits = true};
-    std::ranges::sort(plan_.needs);
-    return {.needs = std::move(plan_.needs)};
+    if (is_too_long()) return split();
+    Program program = finish(std::move(draft_), plan_);
+    if (!fits(program) && can_split()) return split();
+    plan_.kernel = Kernel::get(device_, std::move(program));
+    return std::move(plan_);
   }
 
  private:
@@ -256,9 +257,15 @@ class Lowering {
     return 8 * arguments <= device_.declared().max_argument_bytes;
   }
 
-  /// Splits a program that is too large, near its middle. Returns false if it has no parts.
-  bool need_half() {
-    if (request_.roots.size() > 1) return true;
+  /// A kernel's inputs are all alive at once, where the eager program may have had only a few.
+  [[nodiscard]] bool needs_too_much_memory() const {
+    double bytes = 0;
+    for (const int number : plan_.needs) bytes += static_cast<double>(trace_[number].bytes());
+    return plan_.needs.size() > max_large_needs && bytes > large_needs_bytes;
+  }
+
+  /// The value with about half of the root's work behind it, or null if the root has no parts.
+  [[nodiscard]] const Value* middle() const {
     const int half = trace_.entries()[request_.roots.front()].nodes / 2;
     const Trace::Entry* best = nullptr;
     const auto cost = [&](const Trace::Entry& entry) {
@@ -270,8 +277,15 @@ class Lowering {
         best = &entry;
       }
     }
-    if (best != nullptr) plan_.needs.push_back((*best->value)->traced_as);
-    return best != nullptr;
+    return best != nullptr ? best->value->get() : nullptr;
+  }
+
+  [[nodiscard]] bool can_split() const { return request_.roots.size() > 1 || middle() != nullptr; }
+
+  /// The plan for a request that is too large for one kernel.
+  [[nodiscard]] Plan split() const {
+    if (request_.roots.size() > 1) return {.splits = true};
+    return {.needs = {middle()->traced_as}};
   }
 
   const Request& request_;

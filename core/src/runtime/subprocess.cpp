@@ -14,6 +14,7 @@ namespace omniarray::detail {
 namespace {
 
 constexpr std::size_t max_output = 1 << 16;
+constexpr int poll_milliseconds = 200;
 
 /// Starts the program in a process group of its own, with default signals. Returns an errno value.
 int spawn(pid_t& child, const std::vector<std::string>& arguments, int output) {
@@ -43,15 +44,22 @@ int spawn(pid_t& child, const std::vector<std::string>& arguments, int output) {
   return error;
 }
 
-/// Reads until the pipe closes. Returns false if the deadline comes first.
-bool drain(int pipe, std::chrono::steady_clock::time_point deadline, std::string& output) {
+bool has_ended(pid_t child) {
+  siginfo_t info{};
+  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+/// Reads until the pipe closes, or until the child has ended, since a fork of the application may
+/// hold the pipe open. Returns false if the deadline comes first.
+bool drain(int pipe, pid_t child, std::chrono::steady_clock::time_point deadline,
+           std::string& output) {
   std::array<char, 4096> block{};
   while (true) {
-    const auto left =
-        std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
-    if (left.count() <= 0) return false;
+    if (std::chrono::steady_clock::now() > deadline) return false;
     pollfd request{pipe, POLLIN, 0};
-    if (poll(&request, 1, static_cast<int>(left.count())) <= 0) continue;
+    const int ready = poll(&request, 1, poll_milliseconds);
+    if (ready == 0 && has_ended(child)) return true;
+    if (ready <= 0) continue;
     const ssize_t count = read(pipe, block.data(), block.size());
     if (count == 0) return true;
     if (count > 0 && output.size() < max_output) output.append(block.data(), count);
@@ -68,7 +76,7 @@ ProcessResult run_process(const std::vector<std::string>& arguments, std::chrono
   close(pipe[1]);
   ProcessResult result{error != 0, error != 0 ? std::generic_category().message(error) : ""};
   if (error == 0) {
-    if (!drain(pipe[0], std::chrono::steady_clock::now() + limit, result.output)) {
+    if (!drain(pipe[0], child, std::chrono::steady_clock::now() + limit, result.output)) {
       kill(-child, SIGKILL);
       result = {true, "it did not finish in " + std::to_string(limit.count()) + " seconds"};
     }
