@@ -90,7 +90,11 @@ class Generator {
   }
 
   void end_segment() {
-    if (!lane_text_.empty()) text_ += "EACH_LANE {\n" + std::exchange(lane_text_, {}) + "}\n";
+    if (std::exchange(skips_lanes_, false)) {
+      text_ += "EACH_REAL_LANE(\n" + std::exchange(lane_text_, {}) + ")\n";
+    } else if (!lane_text_.empty()) {
+      text_ += "EACH_LANE {\n" + std::exchange(lane_text_, {}) + "}\n";
+    }
     text_ += std::exchange(after_text_, {});
   }
 
@@ -297,17 +301,23 @@ class Generator {
   }
 
   void write_block_load(int value) {
-    const int axis = steps_[value].panel_axis;
-    line(axis != OA_NONE
-             ? format("const {1}* const b{0} = panel{0} + (i{2} - {3}) * W;", value, type(value),
-                      axis, first_column(axis))
-             : format("LANES({1}, staged{0}); const {1}* const b{0} = read(p[{0}], staged{0}, {2}, "
-                      "{3}, n);",
-                      value, type(value), address(value), stride(value, lanes_.axis)));
-    const bool is_streamed =
-        program_.loop_of[value] == lanes_.loop && stride(value, lanes_.axis) == "1";
-    if (is_streamed) line(format("prefetch({});", address(value)));
+    const std::string step = stride(value, lanes_.axis);
+    std::string block;
+    if (const int axis = steps_[value].panel_axis; axis != OA_NONE) {
+      block = format("panel{} + (i{} - {}) * W", value, axis, first_column(axis));
+    } else {
+      line(format("LANES({}, staged{});", type(value), value));
+      block = format("read(staged{}, {}, n{})", value, address(value),
+                     step == "1" ? "" : format(", p[{}], {}", value, step));
+    }
+    line(format("const {}* const b{} = {};", type(value), value, block));
     statement(value, format("const {1} v{0} = b{0}[l];", value, type(value)));
+
+    const int loop = program_.loop_of[value];
+    if (step != "1" || (loop != 0 && loop != program_.main_loop)) return;
+    const int next = schedule_.loops[loop].axes.back();
+    const bool follows = next == lanes_.axis || next == lanes_.row_axis;
+    line(format("prefetch({}, {});", address(value), follows ? "W" : stride(value, next)));
   }
 
   void write_store(int value) {
@@ -340,13 +350,14 @@ class Generator {
             : format("OA_MATH(fma, {})({}, {}, {})", abi::types.at(step.total_dtype).suffix,
                      operand, name(step.inputs[1], value), sum);
     const bool is_across = loop == lanes_.loop;
+    skips_lanes_ = skips_lanes_ || is_across;
     if (!abi::has_position(combiner)) {
       return statement(value, format("{{ const auto next = {0}; {1} = {2} ? next : {1}; }}",
-                                     combined, sum, is_across ? "l < n" : "true"));
+                                     combined, sum, is_across ? "is_real" : "true"));
     }
     statement(value, format("{{ const bool wins = {0}{1}; {2} = wins ? (oa_position){3}{4} : {2}; "
                             "{5} = wins ? {6} : {5}; }}",
-                            combined, is_across ? " & (l < n)" : "", total(value, 'w'),
+                            combined, is_across ? " & is_real" : "", total(value, 'w'),
                             linear(loop).first, is_across ? " + l" : "", sum, operand));
   }
 
@@ -405,8 +416,9 @@ class Generator {
   std::vector<int> segment_of_;
   std::vector<bool> is_kept_;  // whether a value is used outside its segment
   std::string text_;
-  std::string lane_text_;   // of the open segment
-  std::string after_text_;  // what follows its lane loop
+  std::string lane_text_;     // of the open segment
+  bool skips_lanes_ = false;  // whether it must leave out the lanes past n
+  std::string after_text_;    // what follows its lane loop
 };
 
 }  // namespace

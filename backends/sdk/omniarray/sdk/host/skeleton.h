@@ -43,20 +43,35 @@ OA_FN T scalar(const oa_task* t, int index) {
   return value;
 }
 
-/* Contiguous lanes are read in place, and others through `staged`. */
+/* A lane loop that adds to totals along the lanes. Only the last block has lanes to leave out. */
+#define EACH_REAL_LANE(...)                                           \
+  if (IS_FULL) EACH_LANE { const bool is_real = true; __VA_ARGS__ }   \
+  else EACH_LANE { const bool is_real = l < n; __VA_ARGS__ }
+
+/* Contiguous lanes are read in place. Their tail makes no call, which would push totals to memory. */
 template <class T>
-OA_FN const T* read(const oa_primitives& p, T* staged, const T* source, oa_long stride, int n) {
-  if (stride == 1 && IS_FULL) return source;
+OA_FN const T* read(T* staged, const T* source, int n) {
+  if (IS_FULL) return source;
+  const T last = source[n - 1];
+  /* Not EACH_LANE, whose promise of safety could let a compiler read past the end. */
+  for (int l = 0; l < W; ++l) staged[l] = l < n ? source[l] : last;
+  return staged;
+}
+
+template <class T>
+OA_FN const T* read(T* staged, const T* source, int n, const oa_primitives& p, oa_long stride) {
   p.gather(staged, source, stride, n, W);
   return staged;
 }
 
-/* Asks for a block further on, since the processor's own prefetcher stops at the end of a page. */
+/* Asks for the block that comes a page's worth of blocks later, each `step` elements after the last.
+ * The processor's own prefetcher stops at the end of a page. */
 template <class T>
-OA_FN void prefetch(const T* source) {
+OA_FN void prefetch(const T* source, oa_long step) {
+  const T* const later = source + step * (oa_long)(4096 / (W * sizeof(T)));
   _Pragma("GCC unroll 8")
   for (unsigned byte = 0; byte < W * sizeof(T); byte += 64) {
-    __builtin_prefetch((const char*)source + 2048 + byte);
+    __builtin_prefetch((const char*)later + byte);
   }
 }
 
