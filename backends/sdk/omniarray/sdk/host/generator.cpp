@@ -341,24 +341,29 @@ class Generator {
     const Step& step = steps_[value];
     const int loop = program_.loop_of[value];
     const int combiner = program_[value].combiner;
-    const std::string sum = total(value);
-    const std::string operand =
-        format("({}){}", type_name(step.total_dtype), name(step.inputs[0], value));
-    const std::string combined =
-        step.inputs[1] == OA_NONE
-            ? combine_expression(combiner, step.total_dtype, sum, operand)
-            : format("OA_MATH(fma, {})({}, {}, {})", abi::types.at(step.total_dtype).suffix,
-                     operand, name(step.inputs[1], value), sum);
     const bool is_across = loop == lanes_.loop;
     skips_lanes_ = skips_lanes_ || is_across;
-    if (!abi::has_position(combiner)) {
-      return statement(value, format("{{ const auto next = {0}; {1} = {2} ? next : {1}; }}",
-                                     combined, sum, is_across ? "is_real" : "true"));
+    // A lane that is not real gives the identity, which changes nothing.
+    const auto operand = [&](int n) {
+      const std::string text =
+          format("({}){}", type_name(step.total_dtype), name(step.inputs.at(n), value));
+      return is_across ? format("(is_real ? {} : {})", text,
+                                identity_expression(combiner, step.total_dtype))
+                       : text;
+    };
+    const std::string sum = total(value);
+    if (step.inputs[1] != OA_NONE) {
+      return statement(value,
+                       format("{0} = OA_MATH(fma, {1})({2}, {3}, {0});", sum,
+                              abi::types.at(step.total_dtype).suffix, operand(0), operand(1)));
     }
-    statement(value, format("{{ const bool wins = {0}{1}; {2} = wins ? (oa_position){3}{4} : {2}; "
-                            "{5} = wins ? {6} : {5}; }}",
-                            combined, is_across ? " & is_real" : "", total(value, 'w'),
-                            linear(loop).first, is_across ? " + l" : "", sum, operand));
+    const std::string combined = combine_expression(combiner, step.total_dtype, sum, operand(0));
+    if (!abi::has_position(combiner)) return statement(value, format("{} = {};", sum, combined));
+    const std::string position =
+        format("(oa_position){}{}", linear(loop).first, is_across ? " + l" : "");
+    statement(value, format("const bool wins{} = {};", value, combined));
+    statement(value, format("{0} = wins{1} ? {2} : {0};", total(value, 'w'), value, position));
+    statement(value, format("{0} = wins{1} ? {2} : {0};", sum, value, operand(0)));
   }
 
   /// The address of an input as a block, for a primitive.
