@@ -80,6 +80,7 @@ TEST_P(Storing, AStateThatBeganAsABroadcastSettles) {
 TEST_P(Storing, AHistoryThatIsReadAfterwardsNeedsFewKernels) {
   Array state = asarray({0, -5});
   std::vector<Array> history;
+  history.reserve(80);
   for (int step = 0; step < 80; ++step) history.push_back(max(state = state + 1));
   const Profile profile;
   for (int step = 0; step < 80; ++step) ASSERT_EQ(history[step].item<int>(), step + 1);

@@ -13,7 +13,7 @@
 namespace omniarray::detail {
 namespace {
 
-constexpr const char* temporary_cure = "Point TMPDIR at a folder with free space";
+constexpr const char* temporary_cure = "point TMPDIR at a folder with free space";
 
 }  // namespace
 

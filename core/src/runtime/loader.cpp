@@ -59,7 +59,7 @@ const char* missing_slot(const oa_plugin& table) {
 /// A full-size copy of the plugin's table. Throws the reason for refusing it.
 oa_plugin checked_table(const oa_plugin* offered, const std::string& name) {
   const auto refusal = [](const std::string& cause) {
-    return StatusError(OA_FAILED, cause, "Rebuild the plugin against this omniarray, or remove it");
+    return StatusError(OA_FAILED, cause, "rebuild the plugin against this omniarray, or remove it");
   };
   if (offered == nullptr) throw refusal("it is not a plugin: it gives no oa_plugin_entry table");
   if (offered->abi_major != OA_ABI_MAJOR) {
@@ -73,7 +73,7 @@ oa_plugin checked_table(const oa_plugin* offered, const std::string& name) {
   }
   if (table.name != name) {
     throw StatusError(OA_FAILED, fmt::format("it calls itself '{}'", table.name),
-                      fmt::format("Rename the file to {}{}.so", file_prefix, table.name));
+                      fmt::format("rename the file to {}{}.so", file_prefix, table.name));
   }
   return table;
 }
@@ -96,7 +96,7 @@ void Plugin::load() {
     if (!shadowed_by_.empty()) {
       throw StatusError(OA_UNAVAILABLE,
                         shadowed_by_.string() + " has the same name and comes first",
-                        "Remove one of the two");
+                        "remove one of the two");
     }
     const auto library = std::make_shared<boost::dll::shared_library>(
         path_, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
@@ -117,7 +117,7 @@ void Plugin::load() {
       cause_ = cause_.substr(at + opening.size(), cause_.rfind(')') - at - opening.size());
     }
     cause_ = "it cannot be loaded: " + cause_;
-    cure_ = "Install the library that it lacks, or remove the file";
+    cure_ = "install the library that it lacks, or remove the file";
   }
 }
 

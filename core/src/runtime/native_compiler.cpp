@@ -64,7 +64,7 @@ fs::path find_compiler() {
   throw StatusError(OA_UNAVAILABLE,
                     chosen.empty() ? "there is no C++ compiler on the PATH"
                                    : fmt::format("the C++ compiler '{}' was not found", chosen),
-                    "Install g++, or set OMNIARRAY_CXX to a compiler");
+                    "install g++, or set OMNIARRAY_CXX to a compiler");
 }
 
 void* load_native(std::string_view name, const std::string& source,
@@ -85,7 +85,7 @@ void* load_native(std::string_view name, const std::string& source,
   void* address = library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
   if (address == nullptr) {
     throw StatusError(OA_FAILED, fmt::format("cannot load a compiled kernel: {}", dlerror()),
-                      "Point TMPDIR at a folder that is not mounted noexec");
+                      "point TMPDIR at a folder that is not mounted noexec");
   }
   return address;
 }

@@ -12,7 +12,7 @@ namespace omniarray::detail {
 /// A failure that crosses the ABI in either direction with its status and cure.
 struct StatusError : DeviceError {
   StatusError(oa_status code, const std::string& why, const std::string& remedy = {})
-      : DeviceError(remedy.empty() ? why : why + ". " + remedy),
+      : DeviceError(remedy.empty() ? why : why + ". To fix: " + remedy),
         status(code),
         cause(why),
         cure(remedy) {}

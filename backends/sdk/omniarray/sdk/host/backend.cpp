@@ -26,7 +26,7 @@ std::string compiler_note() {
   try {
     return "compiles with " + find_compiler();
   } catch (const Failure& failure) {
-    return "interpreter only, since " + std::string(failure.what()) + ". " + failure.cure();
+    return "interpreter only, since " + std::string(failure.what()) + ". To fix: " + failure.cure();
   }
 }
 

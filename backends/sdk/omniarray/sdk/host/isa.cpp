@@ -33,7 +33,7 @@ const Isa& choose() {
     (names += names.empty() ? "" : ", ") += isa->name;
   }
   throw Failure(OA_UNAVAILABLE, "this processor has no instruction set '" + asked + "'",
-                "Unset OMNIARRAY_ISA, or choose from " + names);
+                "unset OMNIARRAY_ISA, or choose from " + names);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ class Variant {
     const bool is_forced = mode == "always";
     if (!is_forced && !mode.empty() && mode != "auto") {
       throw Failure(OA_FAILED, "OMNIARRAY_JIT is '" + mode + "'",
-                    "Set it to auto, always or never");
+                    "set it to auto, always or never");
     }
     if (const CompiledKernel code = compiled_) return code;
     if (is_forced) return compiled_ = compile_schedule(schedule, current_isa());
