@@ -30,6 +30,22 @@ TEST_P(Views, SlicesClipAsInPython) {
   EXPECT_TRUE(holds(x.array[slice(INT64_MAX, INT64_MIN, INT64_MIN)], {6}));
 }
 
+// Python's own answers, since the model clips by the same rule as the library.
+TEST_P(Views, SlicesGiveWhatPythonGives) {
+  const Array x = asarray({0, 1, 2, 3, 4, 5, 6});
+  EXPECT_TRUE(holds(x[slice(-9, 9, 1)], {0, 1, 2, 3, 4, 5, 6}));
+  EXPECT_TRUE(holds(x[slice(-3, none, 1)], {4, 5, 6}));
+  EXPECT_TRUE(holds(x[slice(2, -1, 2)], {2, 4}));
+  EXPECT_TRUE(holds(x[slice(7, none, 1)], {}));
+  EXPECT_TRUE(holds(x[slice(6, 2, 1)], {}));
+  EXPECT_TRUE(holds(x[slice(none, none, -1)], {6, 5, 4, 3, 2, 1, 0}));
+  EXPECT_TRUE(holds(x[slice(9, -9, -3)], {6, 3, 0}));
+  EXPECT_TRUE(holds(x[slice(-1, 0, -3)], {6, 3}));
+  EXPECT_TRUE(holds(x[slice(none, -7, -3)], {6, 3}));
+  EXPECT_TRUE(holds(x[slice(-9, none, -1)], {}));
+  EXPECT_TRUE(holds(x[slice(2, 6, -1)], {}));
+}
+
 TEST_P(Views, ShapeFunctions) {
   const Array x = zeros({2, 1, 3, 4});
   EXPECT_EQ((x[{ellipsis, 0}].shape()), (Shape{2, 1, 3}));
