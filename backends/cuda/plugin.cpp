@@ -85,6 +85,13 @@ class Event final : public sdk::Event {
     return milliseconds * 1e-3;
   }
 
+  bool is_done() override {
+    const Current current(queue_);
+    const CUresult result = driver().query_event(event_.get());
+    if (result != CUDA_ERROR_NOT_READY) check(result, "finish its work");
+    return result == CUDA_SUCCESS;
+  }
+
  private:
   const Queue& queue_;
   Owned<CUevent> event_;

@@ -27,6 +27,12 @@ class Event final : public sdk::Event {
     return static_cast<double>(end - std::min(begin, end)) * 1e-9;
   }
 
+  // An error is a negative status, and also ends the work.
+  bool is_done() override {
+    return query<cl_int>(clGetEventInfo, event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) <=
+           CL_COMPLETE;
+  }
+
  private:
   [[nodiscard]] cl_ulong nanoseconds() const {
     wait_for(event_);

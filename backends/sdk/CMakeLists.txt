@@ -4,5 +4,6 @@ target_include_directories(omniarray_sdk PUBLIC $<BUILD_INTERFACE:${CMAKE_CURREN
 target_link_libraries(omniarray_sdk PUBLIC omniarray_abi fmt::fmt Threads::Threads)
 omniarray_embed(omniarray_sdk ${PROJECT_SOURCE_DIR}/core/abi/omniarray/abi/bodies.h)
 
+add_subdirectory(omniarray/sdk/opencl_c)
 add_subdirectory(omniarray/sdk/host)
 add_subdirectory(omniarray/sdk/gpu)

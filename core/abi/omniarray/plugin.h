@@ -11,6 +11,7 @@
 #define OMNIARRAY_PLUGIN_H
 
 #include <omniarray/abi/program.h>
+#include <omniarray/abi/source.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,7 +28,8 @@ typedef enum oa_status {
   OA_FAILED,        /* the driver or the device failed */
   OA_OUT_OF_MEMORY, /* the core may free memory and try again */
   OA_UNAVAILABLE,   /* a driver, a library, a device or a compiler is missing */
-  OA_COMPILE_FAILED
+  OA_COMPILE_FAILED,
+  OA_OVER_LIMIT /* a launch asks for more than the device allows, and nothing has run */
 } oa_status;
 
 /* The callee fills both strings whenever it returns a status other than OA_OK. */
@@ -48,10 +50,14 @@ enum oa_device_flag {
   /* Buffers are host addresses, and every slot finishes its work before it returns. */
   OA_DEVICE_HOST = 1,
   /* Float32 division and square root are correctly rounded, and subnormals are kept. */
-  OA_DEVICE_EXACT_FLOAT32 = 2
+  OA_DEVICE_EXACT_FLOAT32 = 2,
+  /* Users' source needs the compiler that `find_compiler` gives. */
+  OA_DEVICE_NEEDS_COMPILER = 4,
+  /* Kernels can use host memory in place, through `wrap`. A host device needs neither. */
+  OA_DEVICE_WRAPS = 8
 };
 
-enum oa_unit_tag { OA_UNIT_PROGRAM };
+enum oa_unit_tag { OA_UNIT_PROGRAM, OA_UNIT_SOURCE };
 
 /* The core zeroes this, sets `struct_size`, and has the plugin fill the rest. */
 typedef struct oa_device_info {
@@ -70,12 +76,15 @@ typedef struct oa_device_info {
   uint32_t max_argument_bytes;
   char name[128];
   char details[256]; /* for people: driver, instruction set, compiler */
+  /* Bit n: enum oa_dialect n. With OpenCL C or C++, the device takes source units, and programs
+   * that call users' functions. */
+  uint32_t dialects;
 } oa_device_info;
 
 /* Something to compile. */
 typedef struct oa_unit {
   uint32_t tag;        /* enum oa_unit_tag */
-  const void* content; /* OA_UNIT_PROGRAM: an oa_program */
+  const void* content; /* an oa_program or an oa_source */
 } oa_unit;
 
 /* Receives a block of bytes, which is valid during the call. */
@@ -142,9 +151,9 @@ typedef struct oa_plugin {
   oa_status (*download)(oa_device* device, void* target, oa_buffer* source, uint64_t offset,
                         uint64_t bytes, oa_error* error);
 
-  /* May leave the real work to the first launch, which knows the sizes. */
+  /* For a program, this may leave the real work to the first launch, which knows the sizes. */
   oa_status (*compile)(oa_device* device, const oa_unit* unit, oa_kernel** kernel, oa_error* error);
-  /* Queues the kernel, as one device kernel or several. Keeps the queue's length bounded. */
+  /* Queues a program, as one device kernel or several. Keeps the queue's length bounded. */
   oa_status (*launch)(oa_device* device, oa_kernel* kernel, const oa_launch* launch,
                       oa_error* error);
   /* No launch of it is being called, but some may be in the queue. */
@@ -152,15 +161,28 @@ typedef struct oa_plugin {
   /* Waits for all that was in the queue at the call. */
   oa_status (*synchronize)(oa_device* device, oa_error* error);
 
-  /* Optional, all three or none: marks in the queue. Without them, the profiler times launches by
-   * waiting for each. `elapsed` waits for `end`. */
+  /* Optional, all four or none: marks in the queue. Without them, the core times launches by
+   * waiting for each. `elapsed` waits for `end`; `query_event` does not wait. */
   oa_status (*record_event)(oa_device* device, oa_event** event, oa_error* error);
   oa_status (*elapsed)(oa_device* device, oa_event* start, oa_event* end, double* seconds,
                        oa_error* error);
+  oa_status (*query_event)(oa_device* device, oa_event* event, int* is_done, oa_error* error);
   void (*release_event)(oa_device* device, oa_event* event);
 
   /* Optional. A table of further slots, by name, that lives as long as the process; or NULL. */
   const void* (*extension)(oa_device* device, const char* name);
+
+  /* Needed if a device declares a dialect. Queues a kernel that was compiled from source. */
+  oa_status (*launch_grid)(oa_device* device, oa_kernel* kernel, const oa_grid* grid,
+                           oa_error* error);
+
+  /* Needed for OA_DEVICE_WRAPS. A buffer that is the host memory itself, or NULL if this address
+   * will not do. */
+  oa_status (*wrap)(oa_device* device, void* address, uint64_t bytes, oa_buffer** buffer,
+                    oa_error* error);
+  /* Waits for the queue, so that the host sees what was written. It releases the buffer even if it
+   * fails. */
+  oa_status (*unwrap)(oa_device* device, oa_buffer* buffer, oa_error* error);
 } oa_plugin;
 
 /* The one exported symbol. It must not start a driver. The table lives as long as the process. */

@@ -37,6 +37,11 @@ struct OA_API IndexError : Error {
   using Error::Error;
 };
 
+/// A custom kernel's source is wrong, or uses something unsupported. The message gives the place.
+struct OA_API CompileError : Error {
+  using Error::Error;
+};
+
 /// The device has no room, even after the pool was trimmed.
 struct OA_API MemoryError : Error {
   using Error::Error;

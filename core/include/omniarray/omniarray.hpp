@@ -7,8 +7,11 @@
 #include <omniarray/dtype.hpp>
 #include <omniarray/elementwise.hpp>
 #include <omniarray/errors.hpp>
+#include <omniarray/grid_kernel.hpp>
 #include <omniarray/indexing.hpp>
 #include <omniarray/manipulation.hpp>
+#include <omniarray/native_function.hpp>
+#include <omniarray/pattern_kernels.hpp>
 #include <omniarray/profile.hpp>
 #include <omniarray/random.hpp>
 #include <omniarray/reductions.hpp>

@@ -31,6 +31,14 @@ OA_API void set_jit(Jit mode);
 /// OMNIARRAY_CXX: the C++ compiler for host kernels. By default: c++, g++ or clang++ on the PATH.
 OA_API void set_compiler(const std::filesystem::path& program);
 
+/// OMNIARRAY_CC and OMNIARRAY_FC: the compilers for native functions in C and in Fortran. By
+/// default: cc, gcc or clang, and gfortran.
+OA_API void set_c_compiler(const std::filesystem::path& program);
+OA_API void set_fortran_compiler(const std::filesystem::path& program);
+
+/// OMNIARRAY_CHECK: whether custom kernels check the bounds of their arguments.
+OA_API void set_check(bool is_on);
+
 /// The library's version, such as "0.1.0".
 OA_API std::string_view version();
 

@@ -50,6 +50,7 @@ const char* missing_slot(const oa_plugin& table) {
   OA_REQUIRE(synchronize)
   if (table.record_event != nullptr) {
     OA_REQUIRE(elapsed)
+    OA_REQUIRE(query_event)
     OA_REQUIRE(release_event)
   }
 #undef OA_REQUIRE

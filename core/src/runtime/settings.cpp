@@ -59,6 +59,16 @@ void set_compiler(const std::filesystem::path& program) {
   detail::override_setting("CXX", program);
 }
 
+void set_c_compiler(const std::filesystem::path& program) {
+  detail::override_setting("CC", program);
+}
+
+void set_fortran_compiler(const std::filesystem::path& program) {
+  detail::override_setting("FC", program);
+}
+
+void set_check(bool is_on) { detail::override_setting("CHECK", is_on ? "1" : "0"); }
+
 std::string_view version() { return OA_VERSION; }
 
 }  // namespace omniarray

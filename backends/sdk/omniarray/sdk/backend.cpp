@@ -29,7 +29,7 @@ void check(oa_status status, const oa_error& error) {
 }
 
 Device& unwrap(oa_device* device) { return *reinterpret_cast<Device*>(device); }
-Kernel& unwrap(oa_kernel* kernel) { return *reinterpret_cast<Kernel*>(kernel); }
+Compiled& unwrap(oa_kernel* kernel) { return *reinterpret_cast<Compiled*>(kernel); }
 Event& unwrap(oa_event* event) { return *reinterpret_cast<Event*>(event); }
 
 void fill_device_slots(oa_plugin& table) {
@@ -41,9 +41,11 @@ void fill_device_slots(oa_plugin& table) {
     });
   };
   table.describe_device = [](uint32_t index, oa_device_info* info, oa_error* error) {
-    info->units = 1U << OA_UNIT_PROGRAM;
-    info->operation_count = OA_OPERATION_COUNT;
-    return guarded(error, [&] { backend->describe(static_cast<int>(index), *info); });
+    return guarded(error, [&] {
+      backend->describe(static_cast<int>(index), *info);
+      info->units = 1U << OA_UNIT_PROGRAM | (info->dialects != 0 ? 1U << OA_UNIT_SOURCE : 0);
+      info->operation_count = OA_OPERATION_COUNT;
+    });
   };
   table.open_device = [](uint32_t index, oa_pool* pool, oa_device** device, oa_error* error) {
     return guarded(error, [&] {
@@ -71,17 +73,32 @@ void fill_memory_slots(oa_plugin& table) {
                       uint64_t bytes, oa_error* error) {
     return guarded(error, [&] { unwrap(device).download(target, source, offset, bytes); });
   };
+  table.wrap = [](oa_device* device, void* address, uint64_t bytes, oa_buffer** buffer,
+                  oa_error* error) {
+    return guarded(error, [&] { *buffer = unwrap(device).wrap(address, bytes); });
+  };
+  table.unwrap = [](oa_device* device, oa_buffer* buffer, oa_error* error) {
+    return guarded(error, [&] { unwrap(device).unwrap(buffer); });
+  };
 }
 
 void fill_kernel_slots(oa_plugin& table) {
   table.compile = [](oa_device* device, const oa_unit* unit, oa_kernel** kernel, oa_error* error) {
     return guarded(error, [&] {
-      Program program(*static_cast<const oa_program*>(unit->content));
-      *kernel = reinterpret_cast<oa_kernel*>(unwrap(device).compile(std::move(program)).release());
+      std::unique_ptr<Compiled> compiled;
+      if (unit->tag == OA_UNIT_SOURCE) {
+        compiled = unwrap(device).compile_source(*static_cast<const oa_source*>(unit->content));
+      } else {
+        compiled = unwrap(device).compile(Program(*static_cast<const oa_program*>(unit->content)));
+      }
+      *kernel = reinterpret_cast<oa_kernel*>(compiled.release());
     });
   };
   table.launch = [](oa_device*, oa_kernel* kernel, const oa_launch* launch, oa_error* error) {
-    return guarded(error, [&] { unwrap(kernel).launch(*launch); });
+    return guarded(error, [&] { static_cast<Kernel&>(unwrap(kernel)).launch(*launch); });
+  };
+  table.launch_grid = [](oa_device*, oa_kernel* kernel, const oa_grid* grid, oa_error* error) {
+    return guarded(error, [&] { static_cast<GridKernel&>(unwrap(kernel)).launch(*grid); });
   };
   table.release_kernel = [](oa_device*, oa_kernel* kernel) { delete &unwrap(kernel); };
 }
@@ -94,6 +111,9 @@ void fill_event_slots(oa_plugin& table) {
   };
   table.elapsed = [](oa_device*, oa_event* start, oa_event* end, double* seconds, oa_error* error) {
     return guarded(error, [&] { *seconds = unwrap(end).seconds_since(unwrap(start)); });
+  };
+  table.query_event = [](oa_device*, oa_event* event, int* is_done, oa_error* error) {
+    return guarded(error, [&] { *is_done = unwrap(event).is_done() ? 1 : 0; });
   };
   table.release_event = [](oa_device*, oa_event* event) { delete &unwrap(event); };
 }

@@ -29,11 +29,22 @@ class Failure : public std::runtime_error {
   std::string cure_;
 };
 
-/// A compiled program.
-class Kernel {
+/// What an oa_kernel points to.
+class Compiled {
  public:
-  virtual ~Kernel() = default;
+  virtual ~Compiled() = default;
+};
+
+/// A compiled program.
+class Kernel : public Compiled {
+ public:
   virtual void launch(const oa_launch& launch) = 0;
+};
+
+/// A kernel that was compiled from source.
+class GridKernel : public Compiled {
+ public:
+  virtual void launch(const oa_grid& grid) = 0;
 };
 
 /// A mark in a device's queue.
@@ -42,6 +53,7 @@ class Event {
   virtual ~Event() = default;
   /// Waits for this event. `start` is an earlier one of the same device.
   virtual double seconds_since(Event& start) = 0;
+  virtual bool is_done() = 0;
 };
 
 /// An open device. It is never destroyed.
@@ -58,6 +70,13 @@ class Device {
   virtual void synchronize() = 0;
   /// Only called if the plugin's options say that it has events.
   virtual std::unique_ptr<Event> record_event() { return nullptr; }
+  /// Only called if the device declares a dialect.
+  virtual std::unique_ptr<GridKernel> compile_source(const oa_source& /*source*/) {
+    return nullptr;
+  }
+  /// These two are only called if the device has OA_DEVICE_WRAPS.
+  virtual oa_buffer* wrap(void* /*address*/, std::uint64_t /*bytes*/) { return nullptr; }
+  virtual void unwrap(oa_buffer* /*buffer*/) {}
 };
 
 /// A started driver. The constructor runs when the core first lists devices, and throws if there
@@ -66,7 +85,7 @@ class Backend {
  public:
   virtual ~Backend() = default;
   [[nodiscard]] virtual int device_count() const = 0;
-  /// `units` and `operation_count` are filled in already.
+  /// `units` and `operation_count` are filled in afterwards.
   virtual void describe(int index, oa_device_info& info) const = 0;
   virtual std::unique_ptr<Device> open(int index, oa_pool* pool) = 0;
 };

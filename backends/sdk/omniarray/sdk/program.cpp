@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <omniarray/sdk/program.hpp>
 
 namespace omniarray::sdk {
@@ -8,6 +9,20 @@ bool has_access(int opcode) {
 }
 
 }  // namespace
+
+UserCode::UserCode(const oa_user_code& source)
+    : text(source.text),
+      neutral(source.neutral != nullptr ? source.neutral : ""),
+      combine(source.combine != nullptr ? source.combine : "") {
+  for (const oa_user_type& type : std::span(source.types, source.type_count)) {
+    types.push_back({type.name, static_cast<int>(type.bytes)});
+  }
+  for (const oa_call& call : std::span(source.calls, source.call_count)) {
+    calls.push_back({call.function,
+                     {call.values, call.values + call.value_count},
+                     {call.pointers, call.pointers + call.pointer_count}});
+  }
+}
 
 Program::Program(const oa_program& source)
     : name(source.name),
@@ -20,6 +35,7 @@ Program::Program(const oa_program& source)
       access_slots(source.access_slots, source.access_slots + source.access_count),
       extents(source.extents, source.extents + source.axis_count),
       strides(source.strides, source.strides + access_slots.size() * extents.size()),
+      user(source.user != nullptr ? UserCode(*source.user) : UserCode()),
       loop_of(instructions.size()),
       varies(instructions.size()),
       use_count(instructions.size()),
@@ -37,7 +53,7 @@ Program::Program(const oa_program& source)
       loop = instruction.index;
       loop_begin[loop] = value;
     }
-    for (const int operand : instruction.operands) {
+    for (const int operand : operands(value)) {
       if (operand == OA_NONE) continue;
       varies[value] |= varies[operand];
       ++use_count[operand];
@@ -47,6 +63,7 @@ Program::Program(const oa_program& source)
     }
     if (instruction.opcode == OA_OP_REDUCE) varies[value] &= ~axes_of(loop);
     if (instruction.opcode == OA_OP_SCAN) varies[value] |= axes_of(loop);
+    if (has_effects(value)) varies[value] |= axes_of(0) | axes_of(loop);
   }
 }
 
@@ -65,6 +82,24 @@ AxisSet Program::axes_of(int loop) const {
 int Program::operand_dtype(int value) const {
   const oa_instruction& instruction = instructions[value];
   return instructions[instruction.operands[instruction.opcode == OA_OP_WHERE ? 1 : 0]].dtype;
+}
+
+std::span<const std::int32_t> Program::operands(int value) const {
+  const oa_instruction& instruction = instructions[value];
+  if (instruction.opcode == OA_OP_CALL) return user.calls[instruction.index].values;
+  return instruction.operands;
+}
+
+int Program::bytes_of(int dtype) const {
+  return abi::is_user_type(dtype) ? user.types[dtype - OA_FIRST_USER_TYPE].bytes
+                                  : abi::types[dtype].bytes;
+}
+
+bool Program::has_effects(int value) const {
+  const oa_instruction& instruction = instructions[value];
+  return instruction.opcode == OA_OP_CALL &&
+         std::ranges::any_of(user.calls[instruction.index].pointers,
+                             [&](int access) { return slots[access_slots[access]].written != 0; });
 }
 
 std::vector<int> Program::find(int opcode, int loop) const {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <omniarray/abi/tables.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,28 @@ namespace omniarray::sdk {
 using AxisSet = std::uint64_t;
 
 constexpr AxisSet axis_bit(int axis) { return AxisSet{1} << axis; }
+
+/// A copy of an oa_user_code. It is empty in a program without calls.
+struct UserCode {
+  struct Type {
+    std::string name;
+    int bytes;
+  };
+  struct Call {
+    std::string function;
+    std::vector<std::int32_t> values;
+    std::vector<std::int32_t> pointers;
+  };
+
+  UserCode() = default;
+  explicit UserCode(const oa_user_code& source);
+
+  std::string text;
+  std::vector<Type> types;
+  std::vector<Call> calls;
+  std::string neutral;
+  std::string combine;
+};
 
 /// A copy of an oa_program; see program.h for the meaning of its tables.
 struct Program {
@@ -38,6 +61,13 @@ struct Program {
   [[nodiscard]] AxisSet axes_of(int loop) const;
   /// The type of an operation's operands (for `where`, of its two values).
   [[nodiscard]] int operand_dtype(int value) const;
+  /// The values that an instruction uses, a call's too. Some may be OA_NONE.
+  [[nodiscard]] std::span<const std::int32_t> operands(int value) const;
+  /// The size of an element type, or no less than that of a user's type.
+  [[nodiscard]] int bytes_of(int dtype) const;
+  [[nodiscard]] bool has_calls() const { return !user.calls.empty(); }
+  /// Whether an instruction is a call that may write through a pointer.
+  [[nodiscard]] bool has_effects(int value) const;
   /// The instructions with this opcode that stand directly in a loop.
   [[nodiscard]] std::vector<int> find(int opcode, int loop) const;
 
@@ -51,10 +81,12 @@ struct Program {
   std::vector<std::int32_t> access_slots;
   std::vector<std::int64_t> extents;
   std::vector<std::int64_t> strides;
+  UserCode user;
 
   /// Per instruction: the loop it stands in. LOOP and END stand in the parent.
   std::vector<int> loop_of;
   /// Per instruction: the axes along which its result may change. A REDUCE drops its loop's.
+  /// A call with effects has all those of its loop and its parents.
   std::vector<AxisSet> varies;
   /// Per instruction: how many operands name it.
   std::vector<int> use_count;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <omniarray/sdk/opencl_c/prelude.hpp>
 #include <omniarray/sdk/scalar_source.hpp>
 
 #include "embedded/bodies.h.hpp"
@@ -34,7 +35,10 @@ std::string extreme_value(int dtype, bool highest) {
 
 }  // namespace
 
-std::string type_name(int dtype) { return fmt::format("oa_{}", abi::types[dtype].suffix); }
+std::string type_name(int dtype) {
+  if (abi::is_user_type(dtype)) return fmt::format("oa_user{}", dtype - OA_FIRST_USER_TYPE);
+  return fmt::format("oa_{}", abi::types[dtype].suffix);
+}
 
 std::string body_name(std::string_view operation, int dtype) {
   return fmt::format("oa_{}_{}", operation, abi::types[dtype].suffix);
@@ -42,7 +46,9 @@ std::string body_name(std::string_view operation, int dtype) {
 
 std::string bodies_source(const Program& program, unsigned extra_dtypes) {
   unsigned used = extra_dtypes;
-  for (const oa_instruction& instruction : program.instructions) used |= 1U << instruction.dtype;
+  for (const oa_instruction& instruction : program.instructions) {
+    if (!abi::is_user_type(instruction.dtype)) used |= 1U << instruction.dtype;
+  }
   std::string source = "#define OA_JOIN(stem, suffix) oa_##stem##suffix\n";
   source += embedded::bodies_h;
   for (int dtype = 0; dtype < OA_DTYPE_COUNT; ++dtype) {
@@ -50,6 +56,29 @@ std::string bodies_source(const Program& program, unsigned extra_dtypes) {
       source += fmt::format("OA_BODIES_{}\n", abi::types[dtype].suffix);
   }
   return source;
+}
+
+std::string user_source(const Program& program, bool is_cpp) {
+  const UserCode& user = program.user;
+  std::string source = is_cpp ? with_prelude(user.text) : user.text;
+  source += fmt::format("\n#line 1 \"generated\"\n#define OA_USER(name) {}name\n",
+                        is_cpp ? "oa_cl::" : "");
+  for (std::size_t n = 0; n < user.types.size(); ++n) {
+    source += fmt::format("typedef OA_USER({}) oa_user{};\n", user.types[n].name, n);
+  }
+  return source +
+         fmt::format("#define OA_USER_NEUTRAL OA_USER({})\n#define OA_USER_COMBINE OA_USER({})\n",
+                     user.neutral, user.combine);
+}
+
+std::string call_expression(const Program& program, int value,
+                            const std::function<std::string(int)>& operand_text,
+                            const std::function<std::string(int)>& address_text) {
+  const UserCode::Call& call = program.user.calls[program[value].index];
+  std::string arguments;
+  for (const int operand : call.values) arguments += ", " + operand_text(operand);
+  for (const int access : call.pointers) arguments += ", " + address_text(access);
+  return fmt::format("OA_USER({})({})", call.function, arguments.erase(0, 2));
 }
 
 std::string scalar_expression(const Program& program, int value,
@@ -68,6 +97,7 @@ std::string scalar_expression(const Program& program, int value,
 }
 
 std::string identity_expression(int combiner, int dtype) {
+  if (combiner == OA_COMBINE_USER) return "OA_USER_NEUTRAL()";
   const bool lowest_wins = combiner == OA_COMBINE_MIN || combiner == OA_COMBINE_ARGMIN;
   std::string value = combiner == OA_COMBINE_SUM       ? "0"
                       : combiner == OA_COMBINE_PRODUCT ? "1"
@@ -79,6 +109,7 @@ std::string combine_expression(int combiner, int dtype, std::string_view total,
                                std::string_view value) {
   static constexpr std::array<std::string_view, 6> bodies{
       "add", "multiply", "minimum", "maximum", "precedes_min", "precedes_max"};
+  if (combiner == OA_COMBINE_USER) return fmt::format("OA_USER_COMBINE({}, {})", total, value);
   if (abi::has_position(combiner)) std::swap(total, value);
   return fmt::format("{}({}, {})", body_name(bodies.at(combiner), dtype), total, value);
 }

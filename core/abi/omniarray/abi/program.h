@@ -40,8 +40,8 @@ enum oa_program_kind {
   /* As a map, but the main loop, a child of the root, may hold most of the work, so a backend may
    * spread it over lanes and split it. It holds one REDUCE or more. */
   OA_PROGRAM_REDUCE,
-  /* The main loop, a child of the root with one axis, holds one SCAN and then the stores. Only its
-   * END follows them. */
+  /* The main loop, a child of the root with one axis, holds one SCAN, then any calls that use it,
+   * then the stores. Only its END follows them. */
   OA_PROGRAM_SCAN,
   /* The root has one axis, the items. The outputs are those of KEYED instructions, which all have
    * the same key. There are no stores. */
@@ -72,13 +72,18 @@ enum oa_structural_opcode {
   OA_OP_REDUCE,
   /* For an argmin or argmax REDUCE a: the winner's row-major position in its loop, as int64. */
   OA_OP_POSITION,
-  /* Combines a over the iterations of the main loop up to and including this one. */
+  /* Combines a over the iterations of the main loop up to this one. It includes this one unless
+   * `index` is OA_EXCLUSIVE, which only a user's combiner has. */
   OA_OP_SCAN,
   /* Sums b into row a (int64, 0 <= a < bins) of the access's buffer, a dense (bins, columns)
    * matrix. In the root there is one column. In a child of the root, that loop's axis is the
    * column. The launch writes the whole matrix; an empty bin is 0. */
-  OA_OP_KEYED
+  OA_OP_KEYED,
+  /* Call `index`, whose arguments are in its own table. It stands in the innermost loop. */
+  OA_OP_CALL
 };
+
+#define OA_EXCLUSIVE 1
 
 /* The order of a float sum or product is the backend's choice, but depends only on the program and
  * on the launch's extents, strides and bins. A float32 sum stays accurate at any length. A sum of
@@ -89,8 +94,16 @@ enum oa_combiner {
   OA_COMBINE_MIN,
   OA_COMBINE_MAX,
   OA_COMBINE_ARGMIN, /* REDUCE only. The first NaN wins; without one, the first least value. */
-  OA_COMBINE_ARGMAX
+  OA_COMBINE_ARGMAX,
+  /* The program's `combine`, for REDUCE and SCAN in the main loop. It is associative. A scan's need
+   * not be commutative, so its operands keep their order. */
+  OA_COMBINE_USER
 };
+
+/* An instruction's type from this number on is an entry of the program's `types`. Only CALL, REDUCE
+ * and SCAN make or take such values. */
+#define OA_FIRST_USER_TYPE 0x80
+#define OA_MAX_USER_TOTAL_BYTES 144
 
 typedef struct oa_instruction {
   uint16_t opcode;
@@ -113,6 +126,37 @@ typedef struct oa_slot {
   uint8_t written;
 } oa_slot;
 
+typedef struct oa_user_type {
+  const char* name; /* a typedef in the source */
+  uint32_t bytes;   /* no less than its size */
+} oa_user_type;
+
+/* function(the values..., the pointers...). A pointer is the address of an access's element in
+ * global memory; that access has no strides. Every function takes it as a `void*`, which is const
+ * unless its slot is written.
+ *
+ * A call with a pointer to a written slot has effects. It must run though nothing uses its result,
+ * and once for each iteration; only before a SCAN may it be repeated. Any other call may be
+ * repeated, but only with the values of a real iteration. */
+typedef struct oa_call {
+  const char* function;
+  uint32_t value_count;
+  uint32_t pointer_count;
+  const int32_t* values;   /* earlier instructions */
+  const int32_t* pointers; /* accesses */
+} oa_call;
+
+/* Users' functions. In the C++ dialect, every name here is in the namespace `oa_cl`. */
+typedef struct oa_user_code {
+  uint32_t type_count;
+  uint32_t call_count;
+  const char* text; /* in the device's dialect: OpenCL C if it declares that, or else C++ */
+  const oa_user_type* types;
+  const oa_call* calls;
+  const char* neutral; /* T neutral(void); NULL if no instruction has OA_COMBINE_USER */
+  const char* combine; /* T combine(T earlier, T later) */
+} oa_user_code;
+
 /* Access n names element  offsets[n] + sum of strides[n * axis_count + axis] * position[axis]. */
 typedef struct oa_program {
   uint32_t struct_size;
@@ -131,6 +175,7 @@ typedef struct oa_program {
   const int32_t* access_slots; /* per access; OA_NONE for that of an INDEX */
   const int64_t* extents;      /* per axis: the value at every launch, or OA_DYNAMIC */
   const int64_t* strides;      /* likewise. Strides of 0 and 1 are never dynamic. */
+  const oa_user_code* user;    /* NULL unless the program has calls */
 } oa_program;
 
 /* A value in its own type, at the start of eight bytes. The rest are zero. */

@@ -40,10 +40,14 @@ inline constexpr std::array<OperationRow, OA_OPERATION_COUNT> operations{{
 }};
 
 /// Indexed by oa_combiner.
-inline constexpr std::array<std::string_view, 6> combiner_names{"sum", "prod",   "min",
-                                                                "max", "argmin", "argmax"};
+inline constexpr std::array<std::string_view, 7> combiner_names{"sum",    "prod",   "min", "max",
+                                                                "argmin", "argmax", "user"};
 
-constexpr bool is_float(int dtype) { return types[dtype].kind == OA_KIND_FLOAT; }
+constexpr bool is_user_type(int dtype) { return dtype >= OA_FIRST_USER_TYPE; }
+
+constexpr bool is_float(int dtype) {
+  return !is_user_type(dtype) && types[dtype].kind == OA_KIND_FLOAT;
+}
 
 /// Whether an opcode is a row of the operation table.
 constexpr bool is_operation(int opcode) { return opcode < OA_OP_FIRST_STRUCTURAL; }

@@ -1,0 +1,1 @@
+target_sources(omniarray_sdk PRIVATE prelude.cpp)

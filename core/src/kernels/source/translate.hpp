@@ -1,0 +1,35 @@
+// From a module to the text that a plugin compiles.
+#pragma once
+
+#include <omniarray/abi/source.h>
+
+#include "kernels/source/module.hpp"
+#include "kernels/source/options.hpp"
+
+namespace omniarray::detail {
+
+/// With bounds checks, each entry that has a pointer parameter takes one more parameter at the end:
+/// `__global long* oa_report`. These are its words.
+enum ReportWord : std::uint8_t {
+  report_parameter,  ///< 0, or one more than the number of the parameter that was left
+  report_offset,     ///< of the access from that argument's start, in bytes
+  report_sizes,      ///< from here on, the caller's: the bytes of each argument
+};
+
+struct Target {
+  oa_dialect dialect;
+  /// Either one kernel, which becomes `oa_entry`; or plain functions, which keep their names and
+  /// parameters. Functions that these do not reach are left out.
+  std::vector<std::string> entries;
+  bool is_checked = false;
+};
+
+struct Translation {
+  std::string text;
+  std::uint32_t flags = 0;  ///< mask of oa_source_flag
+};
+
+/// Words that start with `oa_` are never renamed. Throws CompileError for what is unsupported.
+Translation translate(const Module& module, const BuildOptions& options, const Target& target);
+
+}  // namespace omniarray::detail
