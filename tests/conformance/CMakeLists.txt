@@ -1,5 +1,6 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp programs/*.cpp)
 omniarray_add_test_program(oa-conformance ${sources})
+add_subdirectory(kernels)
 
 get_property(backends GLOBAL PROPERTY OMNIARRAY_BACKENDS)
 foreach(backend IN LISTS backends)

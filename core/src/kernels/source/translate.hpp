@@ -9,7 +9,7 @@
 namespace omniarray::detail {
 
 /// With bounds checks, each entry that has a pointer parameter takes one more parameter at the end:
-/// `__global long* oa_report`. These are its words.
+/// `__global void* oa_report`. These are its 64-bit words.
 enum ReportWord : std::uint8_t {
   report_parameter,  ///< 0, or one more than the number of the parameter that was left
   report_offset,     ///< of the access from that argument's start, in bytes

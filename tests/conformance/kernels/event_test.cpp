@@ -1,0 +1,2 @@
+// Events, callbacks and launches that do not block.
+#include "support/backends.hpp"
