@@ -7,7 +7,8 @@
 
 namespace omniarray::detail {
 
-/// Splits at white space outside double quotes. Throws ValueError if a quote is not closed.
+/// Splits at white space outside double quotes, which are dropped; \" is a quote that stays.
+/// Throws ValueError if a quote is not closed.
 std::vector<std::string> split_options(std::string_view text);
 
 /// What clBuildProgram would take from its options.

@@ -25,6 +25,7 @@ struct Token {
   Kind kind;
   std::string text;
   Place place;  ///< of a macro's tokens: where it was used
+  bool follows_space = false;
 };
 
 using Tokens = std::vector<Token>;
@@ -33,8 +34,33 @@ using TokenSpan = std::span<const Token>;
 /// The tokens of generated text, which has no directives.
 Tokens generated(std::string_view text);
 
+/// The tokens of C or C++ that needs no preprocessing. Line markers and #line set the places, and
+/// other directives are dropped. Throws CompileError.
+Tokens tokenize(std::string_view text, const std::string& file_name);
+
+inline void append(Tokens& tokens, TokenSpan more) {
+  tokens.insert(tokens.end(), more.begin(), more.end());
+}
+
+/// Whether `word` is in a list such as "if for while".
+bool is_among(std::string_view word, std::string_view list);
+
+/// Whether a token is (, [ or {.
+bool opens(const Token& token);
+/// Whether a token is ), ] or }.
+bool closes(const Token& token);
+
 /// The position of the bracket that matches the (, [ or { at `open`. Throws CompileError.
 std::size_t matching(TokenSpan tokens, std::size_t open);
+
+/// The parts between the separators that are outside brackets. No tokens give no parts.
+std::vector<TokenSpan> split(TokenSpan tokens, std::string_view separator = ",");
+
+/// The tokens on one line, spaced as they were written.
+std::string spelled(TokenSpan tokens);
+
+/// `text` as a string literal.
+std::string string_literal(std::string_view text);
 
 /// Text in which each of the user's tokens has its own file, line and column.
 std::string to_text(TokenSpan tokens);
