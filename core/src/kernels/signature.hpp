@@ -40,6 +40,8 @@ struct Parameter {
   DataType type;  ///< of the value, or of what is pointed to
   /// False only where the source shows that nothing is written through the pointer.
   bool may_write = false;
+  /// True only where the source shows a store through it.
+  bool does_write = false;
 };
 
 struct Signature {
