@@ -1,4 +1,4 @@
-// Compiling and launching one kernel.
+// A kernel that the shared generator wrote.
 #pragma once
 
 #include <omniarray/sdk/gpu/device.hpp>

@@ -3,6 +3,7 @@
 #include <omniarray/sdk/gpu/process.hpp>
 
 #include "function.hpp"
+#include "grid_kernel.hpp"
 #include "guard.hpp"
 
 namespace omniarray::opencl {
@@ -27,11 +28,7 @@ class Event final : public sdk::Event {
     return static_cast<double>(end - std::min(begin, end)) * 1e-9;
   }
 
-  // An error is a negative status, and also ends the work.
-  bool is_done() override {
-    return query<cl_int>(clGetEventInfo, event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) <=
-           CL_COMPLETE;
-  }
+  bool is_done() override { return status_of(event_) <= CL_COMPLETE; }
 
  private:
   [[nodiscard]] cl_ulong nanoseconds() const {
@@ -84,6 +81,27 @@ class Device final : public gpu::Device {
     return build_function(properties_, queue_, source);
   }
 
+  std::unique_ptr<sdk::GridKernel> compile_source(const oa_source& source) override {
+    return build_grid_kernel(properties_, queue_, source);
+  }
+
+  // A driver that kept a copy would also write it back, to memory that may be read-only. PoCL never
+  // keeps one, and other CPU drivers do not if the address is aligned.
+  oa_buffer* wrap(void* address, std::uint64_t bytes) override {
+    const bool is_aligned =
+        reinterpret_cast<std::uintptr_t>(address) % properties_.buffer_alignment == 0;
+    if (bytes == 0 || !(properties_.is_pocl || is_aligned)) return nullptr;
+    return reinterpret_cast<oa_buffer*>(create("use host memory", clCreateBuffer, queue_.context(),
+                                               CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes,
+                                               address)
+                                            .release());
+  }
+
+  void unwrap(oa_buffer* buffer) override {
+    const Owned<cl_mem> owner(memory(buffer));
+    queue_.finish();
+  }
+
   void synchronize() override { queue_.finish(); }
 
   std::unique_ptr<sdk::Event> record_event() override { return std::make_unique<Event>(queue_); }
@@ -109,6 +127,8 @@ class Backend final : public sdk::Backend {
     const bool is_gpu = (device.type & CL_DEVICE_TYPE_GPU) != 0;
     info.kind = is_gpu ? OA_DEVICE_GPU : device.hardware.is_cpu ? OA_DEVICE_CPU : OA_DEVICE_OTHER;
     info.flags = (device.float32 & exact) == exact ? OA_DEVICE_EXACT_FLOAT32 : 0;
+    if (device.hardware.is_cpu) info.flags |= OA_DEVICE_WRAPS;
+    info.dialects = 1U << OA_DIALECT_OPENCL_C;
     info.priority = is_gpu ? gpu_priority : other_priority;
     info.compute_units = device.hardware.units;
     info.memory_bytes = device.memory_bytes;

@@ -17,6 +17,15 @@ std::string text(cl_device_id device, cl_device_info name) {
   return query_text(clGetDeviceInfo, device, name);
 }
 
+sdk::gpu::Extents group_sides(cl_device_id device) {
+  std::vector<std::size_t> sides(property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+  check(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides.size() * sizeof(sides[0]),
+                        sides.data(), nullptr),
+        "read a property");
+  sides.resize(3, 1);
+  return {sides[0], sides[1], sides[2]};
+}
+
 // The loader reports "none" as an error, and one broken platform must not hide the others.
 template <class Handle, class Function, class... Arguments>
 std::vector<Handle> list(Function function, Arguments... arguments) {
@@ -50,12 +59,15 @@ Properties::Properties(cl_device_id device)
           query_text(clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
                      CL_PLATFORM_NAME),
           text(device, CL_DRIVER_VERSION), text(device, CL_DEVICE_VERSION))),
+      is_pocl(driver.starts_with("Portable Computing Language")),
       hardware{.is_cpu = (type & CL_DEVICE_TYPE_GPU) == 0 && (type & CL_DEVICE_TYPE_CPU) != 0,
                .units = property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
                .max_group_size = static_cast<std::int64_t>(
                    property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
                .local_bytes =
                    static_cast<std::int64_t>(property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE))},
+      max_group_sides(group_sides(device)),
+      buffer_alignment(property<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8),
       memory_bytes(property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)),
       parameter_bytes(property<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE)),
       has_float64(property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0),

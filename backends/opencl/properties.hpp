@@ -1,6 +1,7 @@
 // Finding OpenCL devices, and what they can do.
 #pragma once
 
+#include <omniarray/sdk/gpu/grid.hpp>
 #include <omniarray/sdk/gpu/tuning.hpp>
 #include <vector>
 
@@ -15,7 +16,10 @@ struct Properties {
   cl_device_type type;
   std::string name;
   std::string driver;  ///< the platform and the versions
+  bool is_pocl;
   sdk::gpu::Hardware hardware;
+  sdk::gpu::Extents max_group_sides;
+  std::uint64_t buffer_alignment;  ///< in bytes
   std::uint64_t memory_bytes;
   std::uint64_t parameter_bytes;
   bool has_float64;

@@ -55,7 +55,9 @@ cl_command_queue Queue::get() const {
 Owned<cl_event> Queue::mark() const {
   cl_event event = nullptr;
   check(clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event), "record an event");
-  return Owned<cl_event>(event);
+  Owned<cl_event> owned(event);
+  check(clFlush(get()), "start its work");
+  return owned;
 }
 
 void Queue::submit() {
@@ -76,6 +78,11 @@ void wait_for(const Owned<cl_event>& event) {
   sdk::gpu::refuse_if_forked();
   cl_event handle = event.get();
   check(clWaitForEvents(1, &handle), "finish its work");
+}
+
+cl_int status_of(const Owned<cl_event>& event) {
+  sdk::gpu::refuse_if_forked();
+  return query<cl_int>(clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
 }  // namespace omniarray::opencl

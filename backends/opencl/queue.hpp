@@ -16,7 +16,7 @@ class Queue {
   [[nodiscard]] cl_context context() const;
   [[nodiscard]] cl_command_queue get() const;
 
-  /// An event that follows all the work so far.
+  /// An event that follows all the work so far, and completes without a further call.
   [[nodiscard]] Owned<cl_event> mark() const;
   /// Call after each launch. It starts the work, and waits if too much is outstanding.
   void submit();
@@ -31,5 +31,7 @@ class Queue {
 };
 
 void wait_for(const Owned<cl_event>& event);
+/// CL_QUEUED down to CL_COMPLETE. An error is negative, and also ends the work.
+cl_int status_of(const Owned<cl_event>& event);
 
 }  // namespace omniarray::opencl

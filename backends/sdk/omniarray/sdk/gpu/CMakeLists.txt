@@ -1,6 +1,7 @@
 # The schedules, generator and kernel skeletons that the cuda and opencl backends share.
 add_library(omniarray_sdk_gpu STATIC EXCLUDE_FROM_ALL
-  analysis.cpp arguments.cpp device.cpp emitter.cpp emitter_loops.cpp generate.cpp plan.cpp
+  analysis.cpp arguments.cpp device.cpp emitter.cpp emitter_loops.cpp generate.cpp grid.cpp
+  mapped_text.cpp plan.cpp
   plan_keyed.cpp plan_tiles.cpp process.cpp skeleton.cpp tile.cpp tuning.cpp)
 target_link_libraries(omniarray_sdk_gpu PUBLIC omniarray_sdk)
 omniarray_embed(omniarray_sdk_gpu

@@ -9,6 +9,11 @@ namespace omniarray::sdk::gpu {
 
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 
+/// a + b, or the greatest number if that does not fit.
+constexpr std::uint64_t saturated_sum(std::uint64_t a, std::uint64_t b) {
+  return a + std::min(b, UINT64_MAX - a);
+}
+
 /// The least n with 2^n >= count, for a positive count.
 constexpr int ceil_log2(std::int64_t count) {
   return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1)));
