@@ -15,6 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int oldest_major = 11;
+constexpr const char* text_name = "kernel.cu";
 constexpr const char* install_nvrtc =
     "install NVRTC (cuda-nvrtc from NVIDIA) no newer than the driver, and set CUDA_HOME or copy "
     "its libraries beside the plugin";
@@ -58,7 +59,30 @@ Library find_nvrtc(int driver_major) {
                      install_nvrtc);
 }
 
+// The assembler says "uses too much shared data (0x10000 bytes, 0xc000 max)".
+void explain_shared_memory(const std::string& log) {
+  const std::size_t size = log.find("0x", log.find("too much shared data"));
+  const std::size_t limit = log.find(", 0x", size);
+  if (limit == std::string::npos) return;
+  throw sdk::Failure(OA_OVER_LIMIT,
+                     fmt::format("{} bytes of local memory are more than the {} that CUDA allows a "
+                                 "kernel's own variables",
+                                 std::strtoull(&log[size], nullptr, 16),
+                                 std::strtoull(&log[limit + 2], nullptr, 16)),
+                     "use smaller local arrays, or pass them as arguments, which may be larger");
+}
+
 }  // namespace
+
+Build build_of(const sdk::gpu::Source& source) {
+  Build build{.name = source.name,
+              .text = std::string(embedded::dialect_cuh) + source.text,
+              .options = {"--fmad=false"},
+              .entry = sdk::gpu::entry_point};
+  if (source.has_user_code)
+    build.options.insert(build.options.end(), prelude_options.begin(), prelude_options.end());
+  return build;
+}
 
 Compiler::Compiler(int driver_major) {
   const Library library = find_nvrtc(driver_major);
@@ -88,7 +112,7 @@ void Compiler::check(nvrtcResult result) const {
   throw sdk::Failure(OA_FAILED, fmt::format("NVRTC failed: {}", api_.nvrtcGetErrorString(result)));
 }
 
-std::string Compiler::binary(const sdk::gpu::Source& source, int architecture) const {
+Binary Compiler::binary(const Build& build, int architecture) const {
   const auto newer = std::ranges::upper_bound(architectures_, architecture);
   if (newer == architectures_.begin()) {
     throw sdk::Failure(OA_UNAVAILABLE,
@@ -101,18 +125,25 @@ std::string Compiler::binary(const sdk::gpu::Source& source, int architecture) c
   const bool machine_code = target == architecture;
   const std::string target_option =
       fmt::format("--gpu-architecture={}_{}", machine_code ? "sm" : "compute", target);
-  const std::vector<const char*> options{target_option.c_str(), "--fmad=false", "-w"};
-  const std::string text = std::string(embedded::dialect_cuh) + source.text;
-  return sdk::cached_build(source.name,
-                           fmt::format("{}\n{}\n{}", identity_, fmt::join(options, " "), text),
-                           [&] { return compile(text, options, machine_code); });
+  std::vector<const char*> options{target_option.c_str(), "-w"};
+  for (const std::string& option : build.options) options.push_back(option.c_str());
+  const sdk::gpu::MappedText source(build.text, "generated");
+  const auto run = [&] { return compile(build, source, options, machine_code); };
+  const std::string result =
+      build.reads_files ? run()
+                        : sdk::cached_build(build.name,
+                                            fmt::format("{}\n{}\n{}\n{}", identity_, build.entry,
+                                                        fmt::join(options, "\n"), source.text()),
+                                            run);
+  const std::size_t end = result.find('\0');
+  return {.image = result.substr(end + 1), .symbol = result.substr(0, end)};
 }
 
-std::string Compiler::compile(const std::string& text, const std::vector<const char*>& options,
-                              bool machine_code) const {
+std::string Compiler::compile(const Build& build, const sdk::gpu::MappedText& source,
+                              const std::vector<const char*>& options, bool machine_code) const {
   const abi::DefaultFloatMode float_mode;  // the compiler folds constants on this thread
   nvrtcProgram program = nullptr;
-  check(api_.nvrtcCreateProgram(&program, text.c_str(), "kernel.cu", 0, nullptr, nullptr));
+  check(api_.nvrtcCreateProgram(&program, source.text().c_str(), text_name, 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(api_.nvrtcDestroyProgram)> owner(
       &program, api_.nvrtcDestroyProgram);
   const auto read = [&](auto get_size, auto get) {
@@ -122,16 +153,22 @@ std::string Compiler::compile(const std::string& text, const std::vector<const c
     check(get(program, bytes.data()));
     return bytes;
   };
+  if (build.may_be_mangled) check(api_.nvrtcAddNameExpression(program, build.entry.c_str()));
   const nvrtcResult result =
       api_.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
   if (result != NVRTC_SUCCESS) {
-    throw sdk::Failure(
-        OA_COMPILE_FAILED,
-        fmt::format("{} failed ({}):\n{}", version_, api_.nvrtcGetErrorString(result),
-                    read(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog)));
+    std::string log = read(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog);
+    std::erase(log, '\0');
+    explain_shared_memory(log);
+    throw sdk::Failure(OA_COMPILE_FAILED, fmt::format("{} failed ({}):\n{}", version_,
+                                                      api_.nvrtcGetErrorString(result),
+                                                      source.explain_nvrtc(log, text_name)));
   }
-  return machine_code ? read(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
-                      : read(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX);
+  const char* symbol = build.entry.c_str();
+  if (build.may_be_mangled) check(api_.nvrtcGetLoweredName(program, build.entry.c_str(), &symbol));
+  return std::string(symbol) + '\0' +
+         (machine_code ? read(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
+                       : read(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX));
 }
 
 }  // namespace omniarray::cuda

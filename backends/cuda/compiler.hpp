@@ -3,7 +3,9 @@
 
 #include <nvrtc.h>
 
+#include <array>
 #include <omniarray/sdk/gpu/generate.hpp>
+#include <omniarray/sdk/gpu/mapped_text.hpp>
 #include <string>
 #include <vector>
 
@@ -14,8 +16,29 @@ namespace omniarray::cuda {
   X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
   X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram)                           \
   X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog)                                               \
+  X(nvrtcAddNameExpression) X(nvrtcGetLoweredName)                                              \
   X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
 // clang-format on
+
+struct Build {
+  std::string name;  ///< for the profile
+  std::string text;
+  std::vector<std::string> options;
+  std::string entry;
+  bool may_be_mangled = false;  ///< the entry need not be extern "C"
+  bool reads_files = false;     ///< so the text is not all that the result depends on
+};
+
+/// What text in OA_DIALECT_CPP needs.
+inline constexpr std::array prelude_options{"--std=c++17", "--device-as-default-execution-space"};
+
+/// The build of a kernel that the shared generator wrote.
+Build build_of(const sdk::gpu::Source& source);
+
+struct Binary {
+  std::string image;  ///< for cuModuleLoadData
+  std::string symbol;
+};
 
 class Compiler {
  public:
@@ -26,12 +49,13 @@ class Compiler {
   /// Such as "NVRTC 13.0".
   [[nodiscard]] const std::string& version() const { return version_; }
 
-  /// What cuModuleLoadData takes, for a GPU of compute capability `architecture` (90 for 9.0),
-  /// through the disk cache.
-  [[nodiscard]] std::string binary(const sdk::gpu::Source& source, int architecture) const;
+  /// Compiles for a GPU of compute capability `architecture` (90 for 9.0), through the disk cache.
+  /// Throws OA_COMPILE_FAILED with the places that the text's #line directives name.
+  [[nodiscard]] Binary binary(const Build& build, int architecture) const;
 
  private:
-  [[nodiscard]] std::string compile(const std::string& text,
+  /// The symbol, a null, and the image.
+  [[nodiscard]] std::string compile(const Build& build, const sdk::gpu::MappedText& source,
                                     const std::vector<const char*>& options,
                                     bool machine_code) const;
   void check(nvrtcResult result) const;

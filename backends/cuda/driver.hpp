@@ -35,6 +35,8 @@ namespace omniarray::cuda {
   X(load_module,         cuModuleLoadData,         "cuModuleLoadData")           \
   X(unload_module,       cuModuleUnload,           "cuModuleUnload")             \
   X(find_function,       cuModuleGetFunction,      "cuModuleGetFunction")        \
+  X(function_attribute,  cuFuncGetAttribute,       "cuFuncGetAttribute")         \
+  X(configure_function,  cuFuncSetAttribute,       "cuFuncSetAttribute")         \
   X(launch,              cuLaunchKernel,           "cuLaunchKernel")             \
   X(create_event,        cuEventCreate,            "cuEventCreate")              \
   X(destroy_event,       cuEventDestroy,           "cuEventDestroy_v2")          \

@@ -7,6 +7,7 @@
 
 #include "compiler.hpp"
 #include "driver.hpp"
+#include "module.hpp"
 #include "staging.hpp"
 
 namespace omniarray::cuda {
@@ -39,33 +40,24 @@ gpu::Hardware hardware_of(CUdevice device) {
 
 class Function final : public gpu::Function {
  public:
-  Function(const Queue& queue, const std::string& binary, int group_size)
-      : queue_(queue), module_(nullptr, Release{&queue}), group_size_(group_size) {
-    const Current current(queue_);
-    CUmodule module = nullptr;
-    check(driver().load_module(&module, binary.data()), "load a kernel");
-    module_.reset(module);
-    check(driver().find_function(&function_, module, gpu::entry_point), "load a kernel");
-  }
+  Function(const Queue& queue, const Binary& binary, int group_size)
+      : module_(queue, binary), group_size_(group_size) {}
 
-  // The driver bounds its own queue: a launch waits when that is full.
   void enqueue(const gpu::Dispatch& dispatch) override {
     std::array<const void*, parameter_bytes / sizeof(CUdeviceptr)> parameters;
     std::size_t count = 0;
     for (oa_buffer* const& buffer : dispatch.buffers) parameters.at(count++) = &buffer;
     parameters.at(count++) = &dispatch.scratch;
     parameters.at(count) = dispatch.block.data();
-    const Current current(queue_);
-    check(driver().launch(function_, dispatch.groups, 1, 1, group_size_, 1, 1, dispatch.local_bytes,
-                          queue_.stream, const_cast<void**>(parameters.data()), nullptr),
-          "launch a kernel");
+    module_.launch({.blocks = {static_cast<std::uint64_t>(dispatch.groups), 1, 1},
+                    .threads = {group_size_, 1, 1},
+                    .shared_bytes = static_cast<std::uint64_t>(dispatch.local_bytes),
+                    .parameters = parameters.data()});
   }
 
  private:
-  const Queue& queue_;
-  Owned<CUmodule> module_;
-  CUfunction function_ = nullptr;
-  int group_size_;
+  Module module_;
+  std::uint64_t group_size_;
 };
 
 class Event final : public sdk::Event {
@@ -100,9 +92,12 @@ class Event final : public sdk::Event {
 class Device final : public gpu::Device {
  public:
   Device(CUdevice device, oa_pool* pool, const Compiler& compiler)
-      : gpu::Device(pool, hardware_of(device)),
+      : gpu::Device(pool, hardware_of(device), OA_DIALECT_CPP),
         compiler_(compiler),
         architecture_(architecture_of(device)),
+        grid_limits_{.units = static_cast<std::uint64_t>(hardware_of(device).units),
+                     .shared_bytes = static_cast<std::uint64_t>(
+                         attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN))},
         queue_(device),
         staging_(queue_) {}
 
@@ -128,8 +123,14 @@ class Device final : public gpu::Device {
   }
 
   std::unique_ptr<gpu::Function> build(const gpu::Source& source) override {
-    return std::make_unique<Function>(queue_, compiler_.binary(source, architecture_),
+    return std::make_unique<Function>(queue_, compiler_.binary(build_of(source), architecture_),
                                       source.group_size);
+  }
+
+  std::unique_ptr<sdk::GridKernel> compile_source(const oa_source& source) override {
+    return build_grid_kernel(source, grid_limits_, [this](const Build& build) {
+      return std::make_unique<Module>(queue_, compiler_.binary(build, architecture_));
+    });
   }
 
   void synchronize() override {
@@ -145,6 +146,7 @@ class Device final : public gpu::Device {
  private:
   const Compiler& compiler_;
   int architecture_;
+  GridLimits grid_limits_;
   Queue queue_;
   Staging staging_;
 };
@@ -163,6 +165,7 @@ class Backend final : public sdk::Backend {
     check(driver().device_name(info.name, sizeof(info.name), device), "describe the device");
     info.kind = OA_DEVICE_GPU;
     info.flags = OA_DEVICE_EXACT_FLOAT32;
+    info.dialects = 1U << OA_DIALECT_CPP | 1U << OA_DIALECT_NATIVE;
     info.priority = priority;
     info.compute_units = hardware_of(device).units;
     info.memory_bytes = memory;

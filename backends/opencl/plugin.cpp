@@ -42,7 +42,9 @@ class Event final : public sdk::Event {
 class Device final : public gpu::Device {
  public:
   Device(const Properties& properties, oa_pool* pool)
-      : gpu::Device(pool, properties.hardware), properties_(properties), queue_(properties.id) {}
+      : gpu::Device(pool, properties.hardware, OA_DIALECT_OPENCL_C),
+        properties_(properties),
+        queue_(properties.id) {}
 
   oa_buffer* allocate(std::uint64_t bytes) override {
     Owned<cl_mem> buffer = create("allocate memory", clCreateBuffer, queue_.context(),

@@ -3,15 +3,17 @@
 #include <cstring>
 #include <omniarray/sdk/gpu/device.hpp>
 
-#include "compiler.hpp"
+#include "grid_kernel.hpp"
 
 namespace {
 
 namespace sdk = omniarray::sdk;
 namespace gpu = sdk::gpu;
+namespace cuda = omniarray::cuda;
 
 constexpr int hopper = 90;
 constexpr gpu::Hardware hardware{.units = 2, .max_group_size = 1024, .local_bytes = 48 << 10};
+constexpr cuda::GridLimits grid_limits{.units = 2, .shared_bytes = 227 << 10};
 
 class Function final : public gpu::Function {
   void enqueue(const gpu::Dispatch& dispatch) override {
@@ -22,10 +24,23 @@ class Function final : public gpu::Function {
   }
 };
 
+class Entry final : public cuda::Entry {
+  [[nodiscard]] std::uint64_t max_threads() const override { return hardware.max_group_size; }
+  [[nodiscard]] std::uint64_t static_shared_bytes() const override { return 0; }
+  void allow_shared_bytes(std::uint64_t) override {}
+  void launch(const cuda::Launch& launch) const override {
+    if (gpu::volume(launch.blocks) == 0 || launch.blocks[0] > INT32_MAX ||
+        std::max(launch.blocks[1], launch.blocks[2]) > 65535 ||
+        gpu::volume(launch.threads) > max_threads() || launch.threads[2] > 64) {
+      throw sdk::Failure(OA_FAILED, "a GPU would refuse this launch");
+    }
+  }
+};
+
 class Device final : public gpu::Device {
  public:
-  Device(oa_pool* pool, const omniarray::cuda::Compiler& compiler)
-      : gpu::Device(pool, hardware), compiler_(compiler) {}
+  Device(oa_pool* pool, const cuda::Compiler& compiler)
+      : gpu::Device(pool, hardware, OA_DIALECT_CPP), compiler_(compiler) {}
 
   oa_buffer* allocate(std::uint64_t) override { return reinterpret_cast<oa_buffer*>(new char); }
   void deallocate(oa_buffer* buffer, std::uint64_t) noexcept override {
@@ -38,12 +53,23 @@ class Device final : public gpu::Device {
   void synchronize() override {}
 
   std::unique_ptr<gpu::Function> build(const gpu::Source& source) override {
-    if (compiler_.binary(source, hopper).empty()) throw sdk::Failure(OA_FAILED, "no binary");
+    require_binary(cuda::build_of(source));
     return std::make_unique<Function>();
   }
 
+  std::unique_ptr<sdk::GridKernel> compile_source(const oa_source& source) override {
+    return cuda::build_grid_kernel(source, grid_limits, [this](const cuda::Build& build) {
+      require_binary(build);
+      return std::make_unique<Entry>();
+    });
+  }
+
  private:
-  const omniarray::cuda::Compiler& compiler_;
+  void require_binary(const cuda::Build& build) const {
+    if (compiler_.binary(build, hopper).image.empty()) throw sdk::Failure(OA_FAILED, "no binary");
+  }
+
+  const cuda::Compiler& compiler_;
 };
 
 class Backend final : public sdk::Backend {
@@ -51,6 +77,7 @@ class Backend final : public sdk::Backend {
   [[nodiscard]] int device_count() const override { return 1; }
   void describe(int, oa_device_info& info) const override {
     info.kind = OA_DEVICE_GPU;
+    info.dialects = 1U << OA_DIALECT_CPP | 1U << OA_DIALECT_NATIVE;
     info.compute_units = hardware.units;
     info.memory_bytes = std::uint64_t{80} << 30;
     gpu::describe_programs(info, 4096, true);
@@ -61,7 +88,7 @@ class Backend final : public sdk::Backend {
   }
 
  private:
-  omniarray::cuda::Compiler compiler_{OA_TOOLKIT_MAJOR};
+  cuda::Compiler compiler_{OA_TOOLKIT_MAJOR};
 };
 
 }  // namespace

@@ -12,11 +12,14 @@ constexpr int max_unrolled_statements = 512;
 
 int statements_of(const oa_instruction& instruction) {
   constexpr int subroutine = 16;
+  constexpr int typical_call = 4;
   switch (instruction.opcode) {
     case OA_OP_SCALAR:
     case OA_OP_LOOP:
     case OA_OP_END:
       return 0;
+    case OA_OP_CALL:
+      return typical_call;
     case OA_OP_FLOOR_DIVIDE:
     case OA_OP_REMAINDER:
     case OA_OP_INTEGER_POWER:
@@ -108,11 +111,20 @@ Analysis::Analysis(Program source, const Tuning& device_tuning)
         program[instruction.operands[1]].opcode == OA_OP_SCALAR) {
       divisors.push_back(instruction.operands[1]);
     }
+    if ((instruction.opcode == OA_OP_REDUCE || instruction.opcode == OA_OP_SCAN) &&
+        instruction.combiner == OA_COMBINE_USER) {
+      user_total = value;
+    }
     if (instruction.opcode != OA_OP_KEYED) continue;
     const int loop = program.loop_of[value];
     outputs.push_back({value, loop == 0 ? OA_NONE : last_axis(loop)});
   }
   if (!outputs.empty()) handed_over = find_handed_over(program, key());
+  if (user_total != OA_NONE) {
+    // Local memory must hold two totals for each thread.
+    tuning.group_size = power_within(tuning.group_size, tuning.table_bytes / 2 / bytes(user_total));
+    tuning.warp = std::min(tuning.warp, tuning.group_size);
+  }
 }
 
 }  // namespace omniarray::sdk::gpu

@@ -29,7 +29,7 @@ struct KeyedOutput {
 struct Analysis {
   Analysis(Program source, const Tuning& device_tuning);
 
-  [[nodiscard]] int bytes(int value) const { return abi::types[program[value].dtype].bytes; }
+  [[nodiscard]] int bytes(int value) const { return program.bytes_of(program[value].dtype); }
   [[nodiscard]] int last_axis(int loop) const {
     return program.loops[loop].first_axis + program.loops[loop].axis_count - 1;
   }
@@ -43,6 +43,7 @@ struct Analysis {
   /// item's key hands these over with it; everything else is cheap enough to compute again.
   std::vector<int> handed_over;
   std::vector<int> divisors;  ///< the SCALARs by which integers are divided
+  int user_total = OA_NONE;   ///< a REDUCE or SCAN with the user's combiner
 };
 
 }  // namespace omniarray::sdk::gpu

@@ -46,7 +46,8 @@ class ScheduledKernel final : public Kernel {
       const std::lock_guard lock(mutex_);
       if (Function* known = find(variant)) return *known;
     }
-    std::unique_ptr<Function> function = device_.build(generate(analysis_, arguments_, variant));
+    std::unique_ptr<Function> function =
+        device_.build(generate(analysis_, arguments_, variant, device_.dialect()));
     const std::lock_guard lock(mutex_);
     if (Function* known = find(variant)) return *known;
     built_.push_back({variant, std::move(function)});

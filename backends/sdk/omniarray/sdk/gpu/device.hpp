@@ -27,7 +27,11 @@ class Function {
 
 class Device : public sdk::Device {
  public:
-  Device(oa_pool* pool, const Hardware& hardware) : pool_(pool), tuning_(tuning_for(hardware)) {}
+  /// `dialect` is the one in which the device takes users' functions.
+  Device(oa_pool* pool, const Hardware& hardware, oa_dialect dialect)
+      : pool_(pool), tuning_(tuning_for(hardware)), dialect_(dialect) {}
+
+  [[nodiscard]] oa_dialect dialect() const { return dialect_; }
 
   /// Compiles nothing yet: each launch picks a variant, and builds it if it is new.
   std::unique_ptr<Kernel> compile(Program program) final;
@@ -38,6 +42,7 @@ class Device : public sdk::Device {
  private:
   oa_pool* pool_;
   Tuning tuning_;
+  oa_dialect dialect_;
 };
 
 /// Fills in what `compile` accepts, for a driver that allows kernels `parameter_bytes`.

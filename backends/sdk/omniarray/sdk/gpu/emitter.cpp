@@ -132,6 +132,10 @@ Emitter::Named Emitter::compute(int value, const Point& point) {
               ? load(value, point)
               : fmt::format("({})[{}]", address(access, point), operand(instruction.operands[0]));
       break;
+    case OA_OP_CALL:
+      expression = call_expression(program_, value, operand,
+                                   [&](int pointer) { return address(pointer, point); });
+      break;
     case OA_OP_CHECK_INDEX:
       expression = operand(instruction.operands[0]);
       expression = fmt::format("oa_check_index({}, {}, {})", expression,
@@ -196,6 +200,14 @@ std::string Emitter::load(int value, const Point& point) {
     scopes_[depth_of(value)].known[key] = name;
   }
   return fmt::format("OA_LANE({}, {:x})", name, lane);
+}
+
+// A value is only written once for a position, so it does not matter if something else needs it.
+void Emitter::run_effects(int loop, std::span<const Point> points, int first, int last) {
+  for (const int call : program_.find(OA_OP_CALL, loop)) {
+    if (call < first || call >= last || !program_.has_effects(call)) continue;
+    for (const Point& point : points) find(call, point);
+  }
 }
 
 void Emitter::store(int loop) {

@@ -44,6 +44,8 @@ class Emitter {
   /// total has only seen earlier iterations.
   void accumulate(int reduce, std::span<const Point> points, const std::string& total,
                   bool in_order);
+  /// Makes the calls with effects that stand in a loop, at positions from `first` up to `last`.
+  void run_effects(int loop, std::span<const Point> points, int first = 0, int last = INT32_MAX);
   /// Does the stores of a loop that has been entered, after all the loads that they need.
   void store(int loop);
 

@@ -13,6 +13,7 @@ constexpr int block_ratio = 8;
 }  // namespace
 
 std::string total_name(const oa_instruction& instruction) {
+  if (instruction.combiner == OA_COMBINE_USER) return "oa_user_total";
   return fmt::format("oa_{}_of_{}", abi::combiner_names.at(instruction.combiner),
                      abi::types[instruction.dtype].suffix);
 }
@@ -35,6 +36,10 @@ std::string Emitter::fold(int reduce, std::span<const Point> points) {
                      operand.opcode == OA_OP_MULTIPLY &&
                      program_.use_count[instruction.operands[0]] == 1;
   std::string result = identity_expression(instruction.combiner, instruction.dtype);
+  if (instruction.combiner == OA_COMBINE_USER) {
+    result = value(instruction.operands[0], points.front());
+    points = points.subspan(1);
+  }
   for (const Point& point : points) {
     const std::string first = value(fused ? operand.operands[0] : instruction.operands[0], point);
     const std::string combined =
@@ -90,6 +95,7 @@ void Emitter::run_unrolled(int loop) {
   const int extent = analysis_.loops[loop].block;
   constant_axes_ |= axis_bit(axis);
   const std::vector<Point> points = enter(loop, {{axis, extent}});
+  run_effects(loop, points);
   for (const int reduce : program_.find(OA_OP_REDUCE, loop)) {
     for (std::size_t first = 0; first < points.size(); first += extent) {
       const std::span<const Point> row = std::span(points).subspan(first, extent);
@@ -125,6 +131,7 @@ void Emitter::run_rolled(int loop) {
   const auto steps_of = [&](int width) {
     open();
     const std::vector<Point> points = enter(loop, {{axis, width}});
+    run_effects(loop, points);
     for (const auto& [key, running] : totals) {
       accumulate(key.first, std::span(points).subspan(running.row * width, width), running.total,
                  true);

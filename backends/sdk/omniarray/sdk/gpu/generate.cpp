@@ -59,6 +59,10 @@ class Generator {
     }
     if (!totals.empty()) text += embedded::totals_h;
     for (const std::string& total : totals) text += total;
+    if (analysis_.user_total != OA_NONE) {
+      text += fmt::format("OA_REQUIRE_SIZE(oa_user_total, {})\n",
+                          analysis_.bytes(analysis_.user_total));
+    }
     return text;
   }
 
@@ -154,7 +158,10 @@ class Generator {
 
   [[nodiscard]] std::string map(Holes& holes) const {
     Emitter body = emitter();
-    holes["tile"] = for_tile(body, [&](const auto&, bool) { body.store(0); });
+    holes["tile"] = for_tile(body, [&](const std::vector<Point>& points, bool) {
+      body.run_effects(0, points);
+      body.store(0);
+    });
     holes["invariants"] = body.close();
     return fill_holes(embedded::map_h, holes);
   }
@@ -166,6 +173,7 @@ class Generator {
     body.enter(0);
     holes["locate_row"] = locate(0, {}, "row", 'p');
     holes["tile"] = for_tile(body, [&](const std::vector<Point>& points, bool) {
+      body.run_effects(program_.main_loop, points);
       for (const int value : reductions) body.accumulate(value, points, total(value), false);
     });
     holes["prologue"] = body.close();
@@ -178,7 +186,9 @@ class Generator {
       each.push_back(holes_of(value));
       each.back()["ordinal"] = std::to_string(each.size() - 1);
     }
+    epilogue.run_effects(0, {&row, 1});
     epilogue.store(0);
+    holes["total_words"] = std::to_string(total_bytes(analysis_) / 8);
     holes["epilogue"] = epilogue.close();
     return fill_holes(embedded::reduce_h, holes, each);
   }
@@ -189,10 +199,14 @@ class Generator {
       return whole ? fmt::format("items[{}]", n) : "items[n]";
     };
     holes.merge(holes_of(value));
+    holes["batch"] = std::to_string(value == analysis_.user_total ? scan_batch(analysis_) : 0);
+    holes["exclusive"] =
+        value == analysis_.user_total && program_[value].index == OA_EXCLUSIVE ? "1" : "0";
     Emitter body = emitter();
     body.enter(0);
     holes["locate_row"] = locate(0, {}, "row", 'p');
     holes["read_tile"] = for_tile(body, [&](const std::vector<Point>& points, bool whole) {
+      body.run_effects(program_.main_loop, points, 0, value);
       for (std::size_t n = 0; n < points.size(); ++n) {
         body.write(fmt::format("{} = {};", item(n, whole),
                                body.value(program_[value].operands[0], points[n])));
@@ -200,6 +214,7 @@ class Generator {
     });
     holes["write_tile"] = for_tile(body, [&](const std::vector<Point>& points, bool whole) {
       for (std::size_t n = 0; n < points.size(); ++n) body.bind(value, points[n], item(n, whole));
+      body.run_effects(program_.main_loop, points, value);
       body.store(program_.main_loop);
     });
     holes["prologue"] = body.close();
@@ -275,11 +290,18 @@ class Generator {
 
 }  // namespace
 
-Source generate(const Analysis& analysis, const Arguments& arguments, const Variant& variant) {
+Source generate(const Analysis& analysis, const Arguments& arguments, const Variant& variant,
+                oa_dialect dialect) {
+  // The user's text comes first, out of reach of our macros. Our names at file scope start with
+  // `oa_`, and the others only hide the user's.
+  const bool has_calls = analysis.program.has_calls();
+  const std::string user =
+      has_calls ? user_source(analysis.program, dialect == OA_DIALECT_CPP) : "";
   return {.name = fmt::format("{}:{}", analysis.program.name,
                               schedule_names.at(static_cast<std::size_t>(variant.schedule))),
-          .text = Generator(analysis, arguments, variant).source(),
-          .group_size = group_size(analysis.tuning, variant.schedule)};
+          .text = user + Generator(analysis, arguments, variant).source(),
+          .group_size = group_size(analysis.tuning, variant.schedule),
+          .has_user_code = has_calls};
 }
 
 }  // namespace omniarray::sdk::gpu

@@ -7,6 +7,8 @@ namespace {
 constexpr std::int64_t cache_line_bytes = 128;
 // A lane should have this many tiles, or combining the lanes costs more than their work.
 constexpr std::int64_t tiles_per_lane = 4;
+constexpr std::int64_t builtin_total_bytes = 16;
+constexpr int max_scan_batch = 16;
 
 }  // namespace
 
@@ -17,6 +19,18 @@ int tiled_loop(const Program& program, Schedule schedule) {
 int group_size(const Tuning& tuning, Schedule schedule) {
   const bool keyed = schedule == Schedule::keyed_tables || schedule == Schedule::keyed_atomic;
   return static_cast<int>(keyed ? tuning.keyed_group_size : tuning.group_size);
+}
+
+std::int64_t total_bytes(const Analysis& analysis) {
+  if (analysis.user_total == OA_NONE) return builtin_total_bytes;
+  return std::max(builtin_total_bytes, power_covering(analysis.bytes(analysis.user_total)));
+}
+
+// An odd number keeps the lanes in different banks of local memory.
+int scan_batch(const Analysis& analysis) {
+  const Tuning& tuning = analysis.tuning;
+  const std::int64_t room = std::min(tuning.batch_bytes, tuning.table_bytes / tuning.group_size);
+  return std::max(power_within(room / analysis.bytes(analysis.user_total), max_scan_batch) - 1, 2);
 }
 
 Plan plan_launch(const Analysis& analysis, const oa_launch& launch) {
@@ -66,11 +80,11 @@ void Planner::plan_reduce(bool lanes_fastest) {
   if (variant.blocked) variant.tile = reduce_tile();
   const std::int64_t tiles = tile_count(program_, launch_, program_.main_loop, variant.tile);
   const Layout layout = split(spread(rows_, tiles, lanes_fastest, tuning_.group_size));
-  plan_.local_bytes = tuning_.group_size * total_bytes;
+  plan_.local_bytes = workspace_bytes();
   if (layout.splits == 1) return plan_.add(phase_only, layout);
 
   const auto reductions = std::ssize(program_.find(OA_OP_REDUCE, program_.main_loop));
-  plan_.scratch_bytes = reductions * rows_ * layout.splits * total_bytes;
+  plan_.scratch_bytes = reductions * rows_ * layout.splits * total_bytes(analysis_);
   plan_.add(phase_partial, layout);
   Layout finish = spread(rows_, layout.splits, true, tuning_.group_size);
   finish.splits = layout.splits;
@@ -84,12 +98,21 @@ void Planner::plan_scan(bool lanes_fastest) {
   if (variant.blocked) variant.tile = scan_tile(lanes_fastest);
   const std::int64_t tiles = tile_count(program_, launch_, loop, variant.tile);
   const Layout layout = split(spread(rows_, tiles, lanes_fastest, tuning_.group_size));
-  plan_.local_bytes = tuning_.group_size * total_bytes;
+  plan_.local_bytes = workspace_bytes();
   if (layout.splits == 1) return plan_.add(phase_only, layout);
 
-  plan_.scratch_bytes = rows_ * layout.splits * total_bytes;
+  plan_.scratch_bytes = rows_ * layout.splits * total_bytes(analysis_);
   plan_.add(phase_partial, layout);
   plan_.add(phase_finish, layout);
+}
+
+std::int64_t Planner::workspace_bytes() const {
+  const std::int64_t builtin = tuning_.group_size * builtin_total_bytes;
+  if (analysis_.user_total == OA_NONE) return builtin;
+  const std::int64_t each = program_.kind == OA_PROGRAM_SCAN ? scan_batch(analysis_) : 1;
+  // The last term is room to align them.
+  return std::max(builtin, tuning_.group_size * each * analysis_.bytes(analysis_.user_total)) +
+         total_bytes(analysis_);
 }
 
 // Adjacent threads should step along the axis on which they touch the fewest cache lines.

@@ -77,8 +77,11 @@ struct Plan {
   int step_count = 0;
 };
 
-/// The most that a running total from kernels/totals.h takes.
-inline constexpr std::int64_t total_bytes = 16;
+/// Room for any of a program's running totals (kernels/totals.h): a power of two, 16 or more.
+std::int64_t total_bytes(const Analysis& analysis);
+
+/// The tiles that each lane takes at a time when a user's scan finds the total of a share.
+int scan_batch(const Analysis& analysis);
 
 Plan plan_launch(const Analysis& analysis, const oa_launch& launch);
 

@@ -85,7 +85,7 @@ void Planner::plan_tables(Layout layout) {
     plan_.local_bytes += ceil_div(bytes, word_bytes) * word_bytes;
     plan_.scratch_bytes += sums * layout.splits * word_bytes;
   }
-  plan_.local_bytes = std::max(plan_.local_bytes, threads * total_bytes);
+  plan_.local_bytes = std::max(plan_.local_bytes, threads * total_bytes(analysis_));
   plan_.add(phase_partial, layout);
 
   // A group's totals lie side by side, so threads that share a sector take adjacent sums.

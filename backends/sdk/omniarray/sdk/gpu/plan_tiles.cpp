@@ -131,7 +131,15 @@ Tile Planner::reduce_tile() const {
 Tile Planner::scan_tile(bool lanes_fastest) const {
   const int loop = program_.main_loop;
   const int axis = analysis_.last_axis(loop);
-  const int bytes = analysis_.bytes(program_.find(OA_OP_SCAN, loop).front());
+  const int scan = program_.find(OA_OP_SCAN, loop).front();
+  int bytes = analysis_.bytes(scan);
+  // A struct is costly to pass between lanes, so each scans as long a run as its packs allow.
+  if (abi::is_user_type(program_[scan].dtype)) {
+    bytes = static_cast<int>(ceil_div(bytes, tile_side));
+    for (const int value : analysis_.loops[loop].accesses) {
+      bytes = std::max(bytes, analysis_.bytes(value));
+    }
+  }
   const auto run_of = [&](std::int64_t run_bytes) {
     const std::int64_t limit = std::min<std::int64_t>(size_limit(loop), launch_.extents[axis]);
     return Tile{{axis, power_within(run_bytes / bytes, limit)}};

@@ -17,6 +17,7 @@ class Planner {
   void plan_map();
   void plan_reduce(bool lanes_fastest);
   void plan_scan(bool lanes_fastest);
+  [[nodiscard]] std::int64_t workspace_bytes() const;
   [[nodiscard]] bool prefers_lanes_fastest() const;
   [[nodiscard]] bool suits_a_thread_per_row() const;
   [[nodiscard]] bool fits_narrow() const;

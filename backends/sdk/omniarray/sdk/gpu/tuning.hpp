@@ -24,6 +24,7 @@ namespace omniarray::sdk::gpu {
   X(map_bytes,            32,      32) /* loads in flight for a thread of a map */                 \
   X(reduce_bytes,         64,      64) /* and for one of a reduction */                            \
   X(scan_bytes,           16,      32) /* adjacent items that a thread scans alone */              \
+  X(batch_bytes,          64,       1) /* totals that it keeps for an ordered pass over a share */ \
   X(register_bytes,      256,     128) /* rows kept in registers across an inner loop */           \
   X(max_rows,              8,       2) /* rows that share the loads of an inner loop */            \
   X(outer_block,          32,       4) /* iterations that share the loads of a long inner loop */  \

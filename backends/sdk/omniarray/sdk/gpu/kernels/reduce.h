@@ -16,7 +16,7 @@ OA_ENTRY_POINT {
     $each
     ${Total} total${n} = ${Total}_start();
     OA_GLOBAL ${Total}* const partials${n} =
-        (OA_GLOBAL ${Total}*)(scratch + 2 * ${ordinal} * a.rows * a.splits) + row * a.splits;
+        (OA_GLOBAL ${Total}*)(scratch + ${total_words} * ${ordinal} * a.rows * a.splits) + row * a.splits;
     $end
 
     if (active && a.phase == oa_phase_finish) {

@@ -3,13 +3,16 @@
  * run of this kernel leaves the total of each share. No group ever waits for another. */
 /* clang-format off */
 #define OA_IDENTITY ${Total}_value(${Total}_start())
+/* A user's operator need not commute, so the lanes must keep their order at every stage. */
+#define OA_BATCH ${batch}
+#define OA_ORDERED (OA_BATCH > 0 && OA_GROUP > 1)
 
 /* Returns what the lanes before this one hold, and sets `all` to what all hold. */
 OA_FN ${T} oa_scan_lanes(${T} own, ${T}* all, const oa_place place, OA_LOCAL oa_u64* workspace) {
   *all = own;
   if (place.lanes == 1) return OA_IDENTITY;
   /* Steps alternate between two arrays, so each needs one barrier. */
-  OA_LOCAL ${T}* const mine = (OA_LOCAL ${T}*)workspace + OA_THREAD;
+  OA_LOCAL ${T}* const mine = OA_ARRAY_OF(${T}, workspace) + OA_THREAD;
   const bool in_row = place.lane < place.lanes;
   int side = 0;
   mine[side] = own;
@@ -42,6 +45,40 @@ OA_ENTRY_POINT {
     ${prologue}
 
     ${Total} carry = ${Total}_start();
+#if OA_ORDERED
+    /* Lanes read a batch of tiles side by side, then regroup so that each has adjacent totals. */
+    OA_LOCAL ${T}* const batch = OA_ARRAY_OF(${T}, workspace) +
+        (OA_THREAD - place.lane * place.spacing) * (a.lanes_fastest ? OA_BATCH : 1);
+    const oa_index batches_end = a.phase == oa_phase_partial ? last : first;
+    OA_ROLLED
+    for (oa_index step = first; step < batches_end; step += OA_BATCH * place.lanes) {
+      OA_ROLLED
+      for (int slot = place.lane; active && slot < OA_BATCH * place.lanes; slot += place.lanes) {
+        const oa_index tile = step + slot;
+        ${T} items[OA_TILE];
+        OA_UNROLLED for (int n = 0; n < OA_TILE; ++n) items[n] = OA_IDENTITY;
+        if (tile < last) ${read_tile}
+        OA_UNROLLED for (int n = 1; n < OA_TILE; ++n) items[0] = ${Total}_combine(items[0], items[n]);
+        batch[slot * place.spacing] = items[0];
+      }
+      OA_BARRIER;
+      ${T} own = OA_IDENTITY;
+      for (int n = 0; active && n < OA_BATCH; ++n) {
+        own = ${Total}_combine(own, batch[(place.lane * OA_BATCH + n) * place.spacing]);
+      }
+      OA_BARRIER;
+      oa_scan_lanes(own, &own, place, workspace);
+      carry = ${Total}_add(carry, own);
+    }
+    if (a.phase == oa_phase_finish) {
+      const oa_index run = (place.split + place.lanes - 1) / place.lanes;
+      const oa_index run_end = active ? oa_least((place.lane + 1) * run, place.split) : 0;
+      for (oa_index split = place.lane * run; split < run_end; ++split) {
+        carry = ${Total}_merge(carry, partials[split]);
+      }
+      oa_scan_lanes(carry, &carry, place, workspace);
+    }
+#else
     if (active && a.phase == oa_phase_partial) {
       OA_ROLLED
       for (oa_index tile = first + place.lane; tile < last; tile += place.lanes) {
@@ -57,6 +94,7 @@ OA_ENTRY_POINT {
       }
     }
     if (a.phase != oa_phase_only) carry = ${Total}_across(carry, place, workspace);
+#endif
     if (active && a.phase == oa_phase_partial && place.lane == 0) partials[place.split] = carry;
 
     const oa_index end = a.phase == oa_phase_partial ? first : last;
@@ -71,7 +109,12 @@ OA_ENTRY_POINT {
       ${T} all;
       const ${T} lanes_before = oa_scan_lanes(items[OA_TILE - 1], &all, place, workspace);
       const ${T} before = ${Total}_value(${Total}_add(carry, lanes_before));
+#if ${exclusive}
+      OA_UNROLLED for (int n = OA_TILE - 1; n > 0; --n) items[n] = ${Total}_combine(before, items[n - 1]);
+      items[0] = before;
+#else
       OA_UNROLLED for (int n = 0; n < OA_TILE; ++n) items[n] = ${Total}_combine(before, items[n]);
+#endif
       if (active && tile < last) ${write_tile}
       carry = ${Total}_add(carry, all);
     }

@@ -1,4 +1,4 @@
-/* Running totals. Each kind defines a type NAME, of 16 bytes at most, and:
+/* Running totals. Each kind defines a type NAME, of 16 bytes at most unless it is a user's, and:
  *
  *   NAME_start()               the total of nothing
  *   NAME_merge(one, other)     the total of both
@@ -9,11 +9,17 @@
  */
 /* clang-format off */
 
-/* A fixed tree, so the result depends only on the number of lanes. */
+#define OA_REQUIRE_SIZE(T, bytes) typedef char T##_fits_its_room[sizeof(T) <= bytes ? 1 : -1];
+
+/* The workspace as an array of T. A driver only aligns it for words. */
+#define OA_ARRAY_OF(T, workspace)                                                             \
+  ((OA_LOCAL T*)(workspace + (__alignof__(T) > 8 ? -(oa_u64)workspace % __alignof__(T) / 8 : 0)))
+
+/* A fixed tree, so the result depends only on the number of lanes. It mixes their order. */
 #define OA_ACROSS(NAME)                                                                       \
   OA_FN NAME NAME##_across(NAME total, const oa_place place, OA_LOCAL oa_u64* workspace) {    \
     if (place.lanes == 1) return total;                                                       \
-    OA_LOCAL NAME* const mine = (OA_LOCAL NAME*)workspace + OA_THREAD;                        \
+    OA_LOCAL NAME* const mine = OA_ARRAY_OF(NAME, workspace) + OA_THREAD;                    \
     *mine = total;                                                                            \
     OA_BARRIER;                                                                               \
     for (int left = place.lanes; left > 1; left = (left + 1) / 2) {                           \
