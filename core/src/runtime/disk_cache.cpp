@@ -24,11 +24,6 @@ constexpr unsigned stores_per_check = 64;
 constexpr std::string_view extension = ".oakernel";
 constexpr std::size_t digest_size = 32;
 
-std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
 /// Covers the entry's name too, so that a file under the wrong name is refused.
 std::string checksum(const fs::path& entry, std::string_view payload) {
   return digest(entry.filename().string() + digest(payload));
@@ -98,12 +93,19 @@ void store(const fs::path& entry, const std::string& payload) {
 
 }  // namespace
 
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 std::string cached_build(std::string_view name, std::string_view key,
-                         const std::function<std::string()>& build) {
+                         const std::function<std::string()>& build,
+                         const std::function<bool(std::string_view)>& is_current) {
   const fs::path folder = usable_folder();
   const fs::path entry = folder / (digest(key) += extension);
   if (!folder.empty()) {
-    if (std::optional<std::string> payload = load(entry)) return std::move(*payload);
+    std::optional<std::string> payload = load(entry);
+    if (payload && (!is_current || is_current(*payload))) return std::move(*payload);
   }
   const profiler::Span span;
   std::string payload = build();

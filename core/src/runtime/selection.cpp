@@ -15,14 +15,8 @@ int priority(const DeviceState* device) { return device->info().priority; }
 
 /// Lower case and without spaces, in any locale.
 std::string normalised(std::string_view spec) {
-  std::string text;
-  for (const char c : spec) {
-    if (c >= 'A' && c <= 'Z') {
-      text += static_cast<char>(c - 'A' + 'a');
-    } else if (std::string_view(" \t\r\n").find(c) == std::string_view::npos) {
-      text += c;
-    }
-  }
+  std::string text = lower_case(std::string(spec));
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
   return text;
 }
 

@@ -13,7 +13,7 @@
 namespace omniarray::detail {
 namespace {
 
-constexpr std::size_t max_output = 1 << 16;
+constexpr std::size_t max_output = 1 << 26;
 constexpr int poll_milliseconds = 200;
 
 /// Starts the program in a process group of its own, with default signals. Returns an errno value.

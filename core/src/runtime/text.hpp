@@ -17,4 +17,20 @@ inline std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+/// `text` with each `from`, which is not empty, turned into `to`.
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+/// Of ASCII letters only, so that the locale does not matter.
+inline std::string lower_case(std::string text) {
+  for (char& c : text) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return text;
+}
+
 }  // namespace omniarray::detail
