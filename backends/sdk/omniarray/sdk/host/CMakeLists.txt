@@ -1,15 +1,21 @@
 find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
+# Linked in, so that an installed tree needs no Boost.
+find_library(BOOST_CONTEXT_LIBRARY NAMES libboost_context.a boost_context REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 
 add_library(omniarray_sdk_host STATIC
-  backend.cpp driver.cpp generator.cpp interpreter.cpp isa.cpp kernel.cpp lanes.cpp schedule.cpp tiling.cpp)
-target_link_libraries(omniarray_sdk_host PUBLIC omniarray_sdk PRIVATE ${SLEEF_LIBRARY})
-omniarray_embed(omniarray_sdk_host skeleton.h task.h)
+  backend.cpp compiler.cpp driver.cpp generator.cpp interpreter.cpp isa.cpp kernel.cpp lanes.cpp
+  schedule.cpp tiling.cpp grid/boxes.cpp grid/code.cpp grid/kernel.cpp grid/stacks.cpp)
+target_link_libraries(omniarray_sdk_host PUBLIC omniarray_sdk
+  PRIVATE ${SLEEF_LIBRARY} ${BOOST_CONTEXT_LIBRARY} Boost::headers)
+omniarray_embed(omniarray_sdk_host
+  calls.h skeleton.h task.h user_maths.h grid/grid_skeleton.h grid/grid_task.h)
 
 # Builds the primitives for one instruction set. Generated kernels get the same flags.
 function(omniarray_add_isa name)
   set(target omniarray_isa_${name})
-  add_library(${target} OBJECT primitives/resolve.cpp)
+  add_library(${target} OBJECT primitives/library.cpp primitives/resolve.cpp)
   list(JOIN ARGN " " flags)
   target_compile_definitions(${target} PRIVATE OA_ISA=${name} OA_ISA_FLAGS="${flags}")
   target_compile_options(${target} PRIVATE

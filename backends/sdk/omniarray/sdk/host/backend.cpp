@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fstream>
 #include <omniarray/sdk/host/backend.hpp>
+#include <omniarray/sdk/host/grid/kernel.hpp>
 #include <omniarray/sdk/host/isa.hpp>
 #include <omniarray/sdk/host/kernel.hpp>
 
@@ -78,6 +79,10 @@ class HostDevice final : public Device {
     return make_kernel(std::move(program), may_compile_, workers_, pool_);
   }
 
+  std::unique_ptr<GridKernel> compile_source(const oa_source& source) override {
+    return make_grid_kernel(source, workers_);
+  }
+
   void synchronize() override {}
 
  private:
@@ -103,7 +108,8 @@ HostBackend::HostBackend(Options options)
 
 void HostBackend::describe(int /*index*/, oa_device_info& info) const {
   info.kind = OA_DEVICE_CPU;
-  info.flags = OA_DEVICE_HOST | OA_DEVICE_EXACT_FLOAT32;
+  info.flags = OA_DEVICE_HOST | OA_DEVICE_EXACT_FLOAT32 | OA_DEVICE_NEEDS_COMPILER;
+  info.dialects = 1U << OA_DIALECT_CPP;
   info.priority = priority_;
   info.compute_units = workers_.count();
   info.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);

@@ -81,7 +81,7 @@ class Runner {
     if (chunk == OA_NONE) end_[program.loops[program.main_loop].first_axis] = 0;
     task_.phase = phase;
     task_.totals = totals;
-    job_.compiled != nullptr ? job_.compiled(&task_) : interpret(job_.schedule, task_);
+    job_.compiled != nullptr ? job_.compiled->run(&task_) : interpret(job_.schedule, task_);
   }
 
  private:
@@ -103,6 +103,19 @@ void for_each_task(const Job& job, std::int64_t count, const Body& body) {
   job.tiling.is_small() ? range(0, count) : job.workers.run(count, range);
 }
 
+/// Gives each chunk the total of all up to it. A user's totals cannot be widened, so to keep them
+/// accurate, none passes through more than a logarithmic number of merges (Brent and Kung's scan).
+void merge_as_tree(const Job& job, const std::vector<oa_totals>& totals, std::int64_t outputs) {
+  const auto merge_pairs = [&](std::size_t first, std::size_t distance) {
+    for (std::size_t n = first; n < totals.size(); n += 2 * distance) {
+      job.compiled->merge(totals[n].values, nullptr, totals[n - distance].values, nullptr, outputs);
+    }
+  };
+  std::size_t distance = 1;
+  for (; distance < totals.size(); distance *= 2) merge_pairs(2 * distance - 1, distance);
+  for (; distance > 0; distance /= 2) merge_pairs(3 * distance - 1, distance);
+}
+
 /// A reduction or a scan whose main loop is cut: each chunk leaves its totals, those are merged in
 /// order, and a second pass starts from them.
 void run_in_chunks(const Job& job) {
@@ -112,19 +125,23 @@ void run_in_chunks(const Job& job) {
   const std::int64_t chunks = job.tiling.chunks();
   const std::int64_t outputs = program.trips(job.launch, 0);
 
-  const std::size_t field_bytes = whole_lines(outputs * 8);
+  const bool is_users = !program.user.combine.empty();
+  const std::size_t value_bytes =
+      whole_lines(outputs * (is_users ? program.bytes_of(program[values[0]].dtype) : 8));
+  const std::size_t total_bytes = value_bytes + (is_users ? 0 : value_bytes);
   std::vector<oa_totals> totals(chunks * values.size());
-  const Scratch memory(job.pool, totals.size() * 2 * field_bytes);
+  const Scratch memory(job.pool, totals.size() * total_bytes);
   for (std::size_t n = 0; n < totals.size(); ++n) {
-    char* fields = bytes_of(memory.buffer()) + n * 2 * field_bytes;
-    totals[n] = {fields, reinterpret_cast<oa_long*>(fields + field_bytes)};
+    char* fields = bytes_of(memory.buffer()) + n * total_bytes;
+    totals[n] = {fields, reinterpret_cast<oa_long*>(fields + value_bytes)};
   }
   const auto of_chunk = [&](std::int64_t chunk) { return &totals[chunk * values.size()]; };
 
   for_each_task(job, tiles * chunks, [&](Runner& runner, std::int64_t task) {
     runner.run(task % tiles, task / tiles, OA_PHASE_PARTIAL, of_chunk(task / tiles));
   });
-  for (std::size_t n = values.size(); n < totals.size(); ++n) {
+  if (is_users) merge_as_tree(job, totals, outputs);
+  for (std::size_t n = values.size(); !is_users && n < totals.size(); ++n) {
     const oa_totals& before = totals[n - values.size()];
     job.schedule.primitives[values[n % values.size()]].merge(
         totals[n].values, totals[n].positions, before.values, before.positions, outputs);

@@ -13,7 +13,7 @@ struct Job {
   const Schedule& schedule;
   const Tiling& tiling;
   const oa_launch& launch;
-  CompiledKernel compiled;  ///< null for the interpreter
+  const CompiledKernel* compiled;  ///< null for the interpreter
   const Workers& workers;
   oa_pool* pool;
 };

@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
-#include <iterator>
-#include <omniarray/sdk/backend.hpp>
+#include <omniarray/sdk/host/compiler.hpp>
 #include <omniarray/sdk/host/generator.hpp>
 #include <omniarray/sdk/scalar_source.hpp>
-#include <sstream>
 #include <utility>
 
+#include "embedded/calls.h.hpp"
 #include "embedded/skeleton.h.hpp"
 #include "embedded/task.h.hpp"
 
@@ -14,13 +13,6 @@ namespace omniarray::sdk::host {
 namespace {
 
 using fmt::format;
-
-/// Not -O3, whose loop transformations undo the blocking that the schedule chose.
-constexpr std::string_view common_flags =
-    "-std=c++17 -O2 -ftree-vectorize -w -nostdlib -fno-exceptions -fno-asynchronous-unwind-tables "
-    "-ffp-contract=off "
-    "-fno-math-errno -fno-trapping-math -fwrapv -fno-strict-aliasing -fno-builtin-memset "
-    "-fno-builtin-memcpy -fno-stack-protector ";
 
 /// Fixed loops up to this long are unrolled.
 constexpr std::int64_t max_unrolled = 4;
@@ -42,8 +34,8 @@ class Generator {
       const bool stands_alone = is_call(value) || program_[value].opcode == OA_OP_LOOP ||
                                 program_[value].opcode == OA_OP_END;
       segment_of_[value] = stands_alone ? ++segment : segment;
-      segment += stands_alone ? 1 : 0;
-      for (const int input : steps_[value].inputs) {
+      segment += stands_alone || is_user_scan(value) ? 1 : 0;
+      for (const int input : inputs(value)) {
         if (input != OA_NONE && segment_of_[input] != segment_of_[value]) is_kept_[input] = true;
       }
       if (steps_[value].row_sum != OA_NONE)
@@ -63,6 +55,8 @@ class Generator {
         begin_loop(instruction.index);
       } else if (instruction.opcode == OA_OP_END) {
         end_loop(instruction.index);
+      } else if (is_user_scan(value)) {
+        write_user_scan(value);
       } else if (is_call(value)) {
         write_call(value);
       } else if (!steps_[value].is_skipped) {
@@ -74,6 +68,25 @@ class Generator {
   }
 
  private:
+  [[nodiscard]] std::span<const int> inputs(int value) const {
+    if (program_[value].opcode == OA_OP_CALL) return program_.operands(value);
+    return steps_[value].inputs;
+  }
+
+  [[nodiscard]] bool has_user_total(int value) const {
+    return program_[value].combiner == OA_COMBINE_USER;
+  }
+
+  /// It ends its segment, since the first pass must skip the calls that follow.
+  [[nodiscard]] bool is_user_scan(int value) const {
+    return program_[value].opcode == OA_OP_SCAN && has_user_total(value);
+  }
+
+  [[nodiscard]] bool has_cascade(int value) const {
+    return program_[value].opcode == OA_OP_REDUCE && has_user_total(value) &&
+           lanes_.is_long(program_.loop_of[value]);
+  }
+
   [[nodiscard]] bool is_call(int value) const {
     const int opcode = program_[value].opcode;
     if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER) return steps_[value].is_vector;
@@ -90,7 +103,9 @@ class Generator {
   }
 
   void end_segment() {
-    if (std::exchange(skips_lanes_, false)) {
+    if (program_.has_calls() && !lane_text_.empty()) {
+      text_ += "EACH_CALLED_LANE(\n" + std::exchange(lane_text_, {}) + ")\n";
+    } else if (std::exchange(skips_lanes_, false)) {
       text_ += "EACH_REAL_LANE(\n" + std::exchange(lane_text_, {}) + ")\n";
     } else if (!lane_text_.empty()) {
       text_ += "EACH_LANE {\n" + std::exchange(lane_text_, {}) + "}\n";
@@ -235,8 +250,10 @@ class Generator {
     for (const int value : schedule_.loops[loop].totals) {
       const int dtype = steps_[value].total_dtype;
       line(format("LANES({1}, t{0}); LANES(oa_position, w{0});", value, type_name(dtype)));
-      line(format("EACH_LANE t{0}[l] = {1}, w{0}[l] = 0;", value,
+      line(format("const {1} identity{0} = {2};", value, type_name(dtype),
                   identity_expression(program_[value].combiner, dtype)));
+      line(format("EACH_LANE t{0}[l] = identity{0}, w{0}[l] = 0;", value));
+      if (has_cascade(value)) line(format("Cascade cascade{0}; unsigned steps{0} = 0;", value));
     }
     if (loop == program_.main_loop) {
       line("if (t->phase == OA_PHASE_RESUME) {");
@@ -250,7 +267,10 @@ class Generator {
     close_axes(loop);
     const std::vector<int> reductions = program_.find(OA_OP_REDUCE, loop);
     for (const int value : reductions) {
-      if (loop == lanes_.loop) line(format("FOLD(p[{0}], t{0}, w{0})", value));
+      if (has_cascade(value)) line(format("CASCADE_END(cascade{0}, t{0})", value));
+      if (loop != lanes_.loop) continue;
+      line(has_user_total(value) ? format("FOLD_USER(t{})", value)
+                                 : format("FOLD(p[{0}], t{0}, w{0})", value));
     }
     if (loop == program_.main_loop) {
       line("if (t->phase == OA_PHASE_PARTIAL) {");
@@ -289,7 +309,14 @@ class Generator {
         return write_store(value);
       case OA_OP_POSITION:
         return define(value, format("w{}[{}]", instruction.operands[0], is_vector ? "l" : "0"));
+      case OA_OP_CALL:
+        return define(value, call_expression(
+                                 program_, value, [&](int input) { return name(input, value); },
+                                 [](int access) { return format("(void*)a{}", access); }));
       case OA_OP_REDUCE:
+        if (has_cascade(value)) {
+          after_text_ += format("CASCADE_STEP(cascade{0}, steps{0}, t{0})\n", value);
+        }
         return write_accumulation(value);
       case OA_OP_SCAN:
         write_accumulation(value);
@@ -341,13 +368,15 @@ class Generator {
     const Step& step = steps_[value];
     const int loop = program_.loop_of[value];
     const int combiner = program_[value].combiner;
+    // Where there are calls, only real lanes run.
     const bool is_across = loop == lanes_.loop;
-    skips_lanes_ = skips_lanes_ || is_across;
+    const bool is_masked = is_across && !program_.has_calls();
+    skips_lanes_ = skips_lanes_ || is_masked;
     // A lane that is not real gives the identity, which changes nothing.
     const auto operand = [&](int n) {
       const std::string text =
           format("({}){}", type_name(step.total_dtype), name(step.inputs.at(n), value));
-      return is_across ? format("(is_real ? {} : {})", text,
+      return is_masked ? format("(is_real ? {} : {})", text,
                                 identity_expression(combiner, step.total_dtype))
                        : text;
     };
@@ -406,6 +435,23 @@ class Generator {
     if (!is_vector) line(format("const {1} v{0} = b{0}[0];", value, type(value)));
   }
 
+  void write_user_scan(int value) {
+    const bool is_exclusive = program_[value].index == OA_EXCLUSIVE;
+    if (lanes_.loop == 0) {
+      if (is_exclusive) define(value, total(value));
+      write_accumulation(value);
+      if (!is_exclusive) define(value, total(value));
+      end_segment();
+      return line("if (t->phase == OA_PHASE_PARTIAL) continue;");
+    }
+    end_segment();
+    const std::string values = block_input(value, 0);
+    line(format("if (t->phase == OA_PHASE_PARTIAL) {{ total_of_lanes(t{}[0], {}, n); continue; }}",
+                value, values));
+    line(format("LANES({1}, b{0}); scan_lanes<{2}>(t{0}[0], b{0}, {3}, n);", value, type(value),
+                is_exclusive, values));
+  }
+
   void write_row_sum(int keyed) {
     end_segment();
     const int load = program_[keyed].operands[1];
@@ -428,25 +474,26 @@ class Generator {
 
 }  // namespace
 
-CompiledKernel compile_schedule(const Schedule& schedule, const Isa& isa) {
-  std::string source(embedded::skeleton_h);
-  const auto fill = [&](std::string_view hole, std::string_view text) {
-    source.replace(source.rfind(hole), hole.size(), text);
-  };
-  fill("$body", Generator(schedule).body());
-  fill("$unroll", schedule.loops.size() > 1 ? "8" : "2");
-  fill("$position_type", schedule.lanes.has_wide_positions ? "oa_i64" : "oa_i32");
-  fill("$width", std::to_string(schedule.lanes.width));
-  fill("$bodies", bodies_source(schedule.program, 1U << OA_FLOAT64));
-  fill("$task", embedded::task_h);
-
-  std::istringstream all_flags(std::string(common_flags) + isa.flags);
-  const std::vector<std::string> words(std::istream_iterator<std::string>(all_flags), {});
-  std::vector<const char*> flags;
-  flags.reserve(words.size());
-  for (const std::string& word : words) flags.push_back(word.c_str());
-  return reinterpret_cast<CompiledKernel>(
-      load_native(schedule.program.name, source, flags, "oa_kernel"));
+CompiledKernel compile_schedule(const Schedule& schedule) {
+  const Program& program = schedule.program;
+  const bool has_calls = program.has_calls();
+  const std::string calls =
+      fill(embedded::calls_h, {{"$has_user_total", program.user.combine.empty() ? "0" : "1"}});
+  const std::string source =
+      fill(embedded::skeleton_h,
+           {{"$user", has_calls ? user_source(program, true) : ""},
+            {"$task", embedded::task_h},
+            {"$bodies", bodies_source(program, 1U << OA_FLOAT64)},
+            {"$width", std::to_string(schedule.lanes.width)},
+            {"$position_type", schedule.lanes.has_wide_positions ? "oa_i64" : "oa_i32"},
+            {"$unroll", schedule.loops.size() > 1 ? "8" : "2"},
+            {"$calls", has_calls ? calls : ""},
+            {"$body", Generator(schedule).body()}});
+  using Run = decltype(CompiledKernel::run);
+  if (!has_calls) return {reinterpret_cast<Run>(load_kernel(program.name, source)), nullptr};
+  const Entries entries = load_user_code(program.name, source, UserCodeKind::program);
+  return {reinterpret_cast<Run>(entries[0]),
+          reinterpret_cast<decltype(CompiledKernel::merge)>(entries[1])};
 }
 
 }  // namespace omniarray::sdk::host

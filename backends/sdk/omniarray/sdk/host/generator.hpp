@@ -5,9 +5,13 @@
 
 namespace omniarray::sdk::host {
 
-using CompiledKernel = void (*)(const oa_task* task);
+struct CompiledKernel {
+  void (*run)(const oa_task* task);
+  /// For the totals of a user's combiner.
+  decltype(oa_primitives::merge) merge;
+};
 
 /// Compiles the schedule, or takes it from the cache. Its scratch memory holds only the panels.
-CompiledKernel compile_schedule(const Schedule& schedule, const Isa& isa);
+CompiledKernel compile_schedule(const Schedule& schedule);
 
 }  // namespace omniarray::sdk::host

@@ -4,6 +4,8 @@
 #include <omniarray/abi/program.h>
 #include <omniarray/sdk/host/task.h>
 
+#include <omniarray/sdk/host/library.hpp>
+
 namespace omniarray::sdk::host {
 
 /// What selects an instruction's primitives.
@@ -20,6 +22,7 @@ struct Isa {
   const char* flags;  ///< the compiler's, separated by spaces
   bool has_fma;
   oa_primitives (*resolve)(const Signature& signature);
+  Library (*library)();
 };
 
 /// The best that this processor has, or a lesser one if OMNIARRAY_ISA names it.

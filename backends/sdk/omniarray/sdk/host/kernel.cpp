@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <omniarray/sdk/host/driver.hpp>
 #include <omniarray/sdk/host/kernel.hpp>
+#include <omniarray/sdk/host/once.hpp>
 #include <utility>
 
 namespace omniarray::sdk::host {
@@ -17,9 +18,16 @@ constexpr double launch_work = 2000;
 class Variant {
  public:
   Variant(const Program& program, const Lanes& lanes) : schedule(program, lanes, current_isa()) {}
+  Variant(const Variant&) = delete;
+  Variant& operator=(const Variant&) = delete;
+  ~Variant() { delete compiled_.load(); }
+
+  const CompiledKernel* compiled() {
+    return &made_once(compiled_, [&] { return compile_schedule(schedule); });
+  }
 
   /// The compiled code for a launch of this much work, or null to interpret it.
-  CompiledKernel tier(double work) {
+  const CompiledKernel* tier(double work) {
     const std::string mode = setting("JIT");
     if (mode == "never") return nullptr;
     const bool is_forced = mode == "always";
@@ -27,14 +35,13 @@ class Variant {
       throw Failure(OA_FAILED, "OMNIARRAY_JIT is '" + mode + "'",
                     "set it to auto, always or never");
     }
-    if (const CompiledKernel code = compiled_) return code;
-    if (is_forced) return compiled_ = compile_schedule(schedule, current_isa());
+    if (is_forced || compiled_ != nullptr) return compiled();
     // One thread compiles, once; the others go on interpreting, and so do all if it fails.
     const double so_far = work_ += work + launch_work;
     const double length = std::max(schedule.program.size() / quick_size, 1.0);
     if (so_far < work_to_compile * length * length || was_tried_.exchange(true)) return nullptr;
     try {
-      return compiled_ = compile_schedule(schedule, current_isa());
+      return compiled();
     } catch (const Failure&) {
       return nullptr;
     }
@@ -44,7 +51,7 @@ class Variant {
   Variant* next = nullptr;
 
  private:
-  std::atomic<CompiledKernel> compiled_ = nullptr;
+  std::atomic<const CompiledKernel*> compiled_ = nullptr;
   std::atomic<double> work_ = 0;
   std::atomic<bool> was_tried_ = false;
 };
@@ -64,7 +71,10 @@ class HostKernel final : public Kernel {
     const abi::DefaultFloatMode mode;  // the schedule is worked out in floating point too
     Variant& variant = variant_for(choose_lanes(program_, launch));
     const Tiling tiling(variant.schedule, launch);
-    const CompiledKernel compiled = may_compile_ ? variant.tier(tiling.work()) : nullptr;
+    // The interpreter cannot run a user's functions.
+    const CompiledKernel* compiled = program_.has_calls() ? variant.compiled()
+                                     : may_compile_       ? variant.tier(tiling.work())
+                                                          : nullptr;
     run({variant.schedule, tiling, launch, compiled, workers_, pool_});
   }
 

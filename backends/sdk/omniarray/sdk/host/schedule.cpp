@@ -31,6 +31,15 @@ bool is_row_sum(const Program& program, int loop) {
          program.stride(load.index, program.loops[loop].first_axis) == 1;
 }
 
+/// A guess at how many instructions a call is worth. A function with a loop may take any time, and
+/// is better spread over the threads too early than too late.
+int call_size(const Program& program) {
+  const auto has = [&](std::string_view word) {
+    return program.user.text.find(word) != std::string::npos;
+  };
+  return has("for (") || has("for(") || has("while") ? 128 : 2;
+}
+
 LoopSchedule schedule_loop(const Program& program, const Lanes& lanes, int loop) {
   LoopSchedule schedule;
   for (int n = 0; n < program.loops[loop].axis_count; ++n) {
@@ -42,7 +51,7 @@ LoopSchedule schedule_loop(const Program& program, const Lanes& lanes, int loop)
   for (int value = 0; value < program.size(); ++value) {
     if (program.loop_of[value] != loop) continue;
     if (is_total(program[value].opcode)) schedule.totals.push_back(value);
-    ++schedule.size;
+    schedule.size += program[value].opcode == OA_OP_CALL ? call_size(program) : 1;
   }
   return schedule;
 }
@@ -80,6 +89,10 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
     for (const int input : step.inputs) {
       if (input != OA_NONE && step.is_blockwise && !is_load)
         steps[input].is_spread = !steps[input].is_vector;
+    }
+    if (instruction.opcode == OA_OP_CALL || instruction.combiner == OA_COMBINE_USER) {
+      primitives.emplace_back();
+      continue;
     }
     const bool has_operand = instruction.operands[0] != OA_NONE;
     primitives.push_back(isa.resolve(

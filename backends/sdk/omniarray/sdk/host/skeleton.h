@@ -1,5 +1,6 @@
 /* A generated host kernel. The generator fills the holes that are written as $name. */
 /* clang-format off */
+$user
 $task
 
 typedef __UINT8_TYPE__ oa_b8;
@@ -28,10 +29,12 @@ enum { W = $width };
 typedef $position_type oa_position;
 
 #if defined(__clang__)
+#define UNROLL_VECTORS
 #define EACH_LANE _Pragma("clang loop vectorize(assume_safety)") for (int l = 0; l < W; ++l)
 #else
 /* Unrolling the vector loop is what lets totals live in registers. */
-#define EACH_LANE _Pragma("GCC ivdep") _Pragma("GCC unroll $unroll") for (int l = 0; l < W; ++l)
+#define UNROLL_VECTORS _Pragma("GCC unroll $unroll")
+#define EACH_LANE _Pragma("GCC ivdep") UNROLL_VECTORS for (int l = 0; l < W; ++l)
 #endif
 #define LANES(type, name) alignas(64) type name[W]
 #define IS_FULL __builtin_expect(n == W, 1)
@@ -110,6 +113,8 @@ OA_FN void end_write(const oa_task* t, const oa_primitives& p, const T* lanes, T
     for (int l = 0; l < count; ++l) copy[l] = (kept)[first + l * step]; \
     EACH_LANE lanes = copy[l];                                        \
   }
+
+$calls
 
 extern "C" void oa_kernel(const oa_task* __restrict t) {
   const oa_primitives* const p = t->primitives;

@@ -77,6 +77,36 @@ struct Maths {
   OA_FROM_SLEEF(tanh_, tanh, u35)
   OA_FROM_SLEEF(rough_exp, exp, u10)
   OA_FROM_SLEEF(rough_pow, pow, u10)
+  // Only users' code has the rest.
+  OA_FROM_SLEEF(asin_, asin, u10)
+  OA_FROM_SLEEF(acos_, acos, u10)
+  OA_FROM_SLEEF(atan_, atan, u10)
+  OA_FROM_SLEEF(atan2_, atan2, u10)
+  OA_FROM_SLEEF(atanh_, atanh, u10)
+  OA_FROM_SLEEF(log2_, log2, u10)
+  OA_FROM_SLEEF(log10_, log10, u10)
+  OA_FROM_SLEEF(cbrt_, cbrt, u10)
+  OA_FROM_SLEEF(erf_, erf, u10)
+
+// These overflow early, or are undefined for large arguments.
+#define OA_FINITE_FROM_SLEEF(name)                                    \
+  OA_FROM_SLEEF(rough_##name, name, u10)                              \
+  template <class T>                                                  \
+  static void name##_(T* out, const T* a, const T* b, int n) {        \
+    rough_##name(out, a, b, n);                                       \
+    recompute(                                                        \
+        out, n, [](T result) { return !__builtin_isfinite(result); }, \
+        [&](int l) { return __builtin_##name(a[l]); });               \
+  }
+  OA_FINITE_FROM_SLEEF(sinh)
+  OA_FINITE_FROM_SLEEF(cosh)
+  OA_FINITE_FROM_SLEEF(asinh)
+  OA_FINITE_FROM_SLEEF(acosh)
+  OA_FINITE_FROM_SLEEF(exp2)
+  OA_FINITE_FROM_SLEEF(exp10)
+  OA_FINITE_FROM_SLEEF(expm1)
+  OA_FINITE_FROM_SLEEF(log1p)
+#undef OA_FINITE_FROM_SLEEF
 #undef OA_FROM_SLEEF
 
   template <class T>

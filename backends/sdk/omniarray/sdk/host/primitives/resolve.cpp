@@ -29,11 +29,12 @@ oa_primitives resolve(const Signature& signature) {
 
 }  // namespace
 
-#define OA_PASTE(a, b) a##b
-#define OA_ISA_OBJECT(name) OA_PASTE(isa_, name)
 #define OA_QUOTE(name) #name
 #define OA_ISA_NAME(name) OA_QUOTE(name)
 
-extern const Isa OA_ISA_OBJECT(OA_ISA){OA_ISA_NAME(OA_ISA), OA_ISA_FLAGS, has_fma, resolve};
+Library OA_FOR_ISA(library_)();
+
+extern const Isa OA_FOR_ISA(isa_){OA_ISA_NAME(OA_ISA), OA_ISA_FLAGS, has_fma, resolve,
+                                  OA_FOR_ISA(library_)};
 
 }  // namespace omniarray::sdk::host

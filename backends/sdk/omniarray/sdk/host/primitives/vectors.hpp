@@ -1,6 +1,11 @@
 // The vector registers of the instruction set that is being built for.
 #pragma once
 
+#define OA_PASTE(a, b) a##b
+#define OA_PASTE_EXPANDED(a, b) OA_PASTE(a, b)
+/// A name that differs from one instruction set's build to another's.
+#define OA_FOR_ISA(stem) OA_PASTE_EXPANDED(stem, OA_ISA)
+
 namespace omniarray::sdk::host {
 namespace {
 

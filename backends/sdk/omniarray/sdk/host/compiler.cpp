@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <omniarray/sdk/backend.hpp>
+#include <omniarray/sdk/host/compiler.hpp>
+#include <omniarray/sdk/host/isa.hpp>
+#include <sstream>
+
+#include "embedded/user_maths.h.hpp"
+
+namespace omniarray::sdk::host {
+namespace {
+
+constexpr std::string_view common_flags =
+    "-w -nostdlib -fno-exceptions -fno-asynchronous-unwind-tables -fno-math-errno "
+    "-fno-trapping-math -fwrapv -fno-strict-aliasing -fno-stack-protector";
+/// Not -O3, whose loop transformations undo the blocking that the schedule chose.
+constexpr std::string_view program_flags =
+    "-O2 -ftree-vectorize -ffp-contract=off -fno-builtin-memset -fno-builtin-memcpy";
+/// Probing the stack would touch every page of a private array.
+constexpr std::string_view grid_flags = "-O3 -fno-stack-clash-protection";
+constexpr std::string_view user_flags =
+    "-std=gnu++17 -fsigned-char -fno-threadsafe-statics -fno-semantic-interposition -lm -lgcc";
+
+/// To show a line, or to count its columns as displayed, g++ would read whatever file has the name
+/// in a #line directive. Users' loops promise nothing, so their addresses are compared at run time.
+constexpr std::string_view gcc_flags =
+    "-fdiagnostics-plain-output -fdiagnostics-column-unit=byte -fmax-errors=5 "
+    "-fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=64 "
+    "--param=vect-epilogues-nomask=0";
+constexpr std::string_view clang_flags = "-fno-caret-diagnostics -ferror-limit=5";
+
+struct LibraryFunction {
+  std::string_view name;
+  int arity;
+};
+
+#define OA_X(name, arity) LibraryFunction{#name, arity},
+constexpr std::array library_functions{OA_LIBRARY_FUNCTIONS(OA_X)};
+#undef OA_X
+
+/// As in user_maths.h.
+struct Module {
+  LibraryForms* library;
+  Entries entries;
+};
+
+void* load(const std::string& name, const std::string& source, const std::string& flags,
+           const char* symbol) {
+  std::istringstream all(fmt::format("{} {} {}", common_flags, current_isa().flags, flags));
+  const std::vector<std::string> words(std::istream_iterator<std::string>(all), {});
+  std::vector<const char*> pointers;
+  pointers.reserve(words.size());
+  for (const std::string& word : words) pointers.push_back(word.c_str());
+  return load_native(name, source, pointers, symbol);
+}
+
+/// A compiler's file name proves nothing, so it is asked.
+std::string_view flags_of_compiler() {
+  static const std::string source = R"(
+#ifdef __clang__
+    extern "C" const int oa_gcc_version = 0;
+#else
+    extern "C" const int oa_gcc_version = __GNUC__;
+#endif
+  )";
+  const std::string compiler = find_compiler();
+  thread_local std::array<char, 512> asked{};
+  thread_local int version = 0;
+  if (compiler != asked.data()) {
+    version = *static_cast<const int*>(load("compiler_version", source, "", "oa_gcc_version"));
+    asked.at(compiler.copy(asked.data(), asked.size() - 1)) = '\0';
+  }
+  return version == 0 ? clang_flags : version >= 11 ? gcc_flags : "";
+}
+
+std::string maths_source() {
+  std::string text;
+  int row = 0;
+  for (const auto& [name, arity] : library_functions) {
+    text += fmt::format(
+        "OA_LIBRARY_FUNCTION({0}f, float, {1}, {2})\n#define OA_HAS_{0}_f32 , ::oa_call_{0}f\n"
+        "OA_LIBRARY_FUNCTION({0}, double, {1}, {3})\n#define OA_HAS_{0}_f64 , ::oa_call_{0}\n",
+        name, arity, row, row + 1);
+    row += 2;
+  }
+  return fill(embedded::user_maths_h,
+              {{"$functions", text + fmt::format("OA_END_LIBRARY({})", row)}});
+}
+
+/// The lines that report an error, or lead from one in the prelude to the user's own line.
+std::string errors_in(const std::string& output) {
+  std::istringstream lines(output.substr(std::min(output.find(" failed: ") + 9, output.size())));
+  std::string errors;
+  for (std::string line; std::getline(lines, line);) {
+    const auto has = [&](std::string_view words) { return line.find(words) != std::string::npos; };
+    if (has(" error: ") || has("required from here") || has("requested here")) {
+      (errors += errors.empty() ? "" : "\n") += line;
+    }
+  }
+  return errors.empty() ? output : errors;
+}
+
+}  // namespace
+
+std::string fill(std::string_view skeleton,
+                 std::initializer_list<std::pair<std::string_view, std::string_view>> holes) {
+  std::vector sorted(holes);
+  std::ranges::sort(sorted, std::greater{},
+                    [&](const auto& hole) { return skeleton.rfind(hole.first); });
+  std::string source(skeleton);
+  for (const auto& [hole, text] : sorted) source.replace(skeleton.rfind(hole), hole.size(), text);
+  return source;
+}
+
+void* load_kernel(const std::string& name, const std::string& source) {
+  return load(name, source, fmt::format("-std=c++17 {}", program_flags), "oa_kernel");
+}
+
+Entries load_user_code(const std::string& name, const std::string& source, UserCodeKind kind,
+                       std::string_view flags) {
+  const std::string all_flags =
+      fmt::format("{} {} {} {}", kind == UserCodeKind::grid ? grid_flags : program_flags,
+                  user_flags, flags_of_compiler(), flags);
+  try {
+    const auto& module =
+        *static_cast<const Module*>(load(name, maths_source() + source, all_flags, "oa_exports"));
+    std::copy_n(current_isa().library(), 2 * library_functions.size(), module.library);
+    return module.entries;
+  } catch (const Failure& failure) {
+    if (failure.status() != OA_COMPILE_FAILED) throw;
+    throw Failure(OA_COMPILE_FAILED, errors_in(failure.what()), failure.cure());
+  }
+}
+
+}  // namespace omniarray::sdk::host
