@@ -42,7 +42,10 @@ struct oa_item {
   OA_ASK global_size(unsigned d) const { return (unsigned)OA_OF_ARRAY(d, shape.size, 1); }
   OA_ASK global_offset(unsigned) const { return 0; }
   OA_ASK position(unsigned d) const {
-    return (unsigned)group_id(d) * (unsigned)local_size(d) + (unsigned)local_id(d);
+    unsigned id; /* written in C++, this is widened to 64 bits and then cut back */
+    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(id)
+        : "r"((unsigned)group_id(d)), "r"((unsigned)local_size(d)), "r"((unsigned)local_id(d)));
+    return id;
   }
 #endif
 
@@ -51,8 +54,8 @@ struct oa_item {
   __device__ __forceinline__ void barrier() const { __syncthreads(); }
 
   __device__ __forceinline__ bool is_outside() const {
-    return position(0) >= global_size(0) ||
-           (OA_GENERAL && (position(1) >= global_size(1) || position(2) >= global_size(2)));
+    if (!OA_GENERAL) return (unsigned)position(0) >= (unsigned)global_size(0);
+    return position(0) >= shape.size[0] || position(1) >= shape.size[1] || position(2) >= shape.size[2];
   }
 };
 

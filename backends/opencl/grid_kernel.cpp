@@ -21,7 +21,8 @@ Build build_for(const oa_source& source) {
           .text = std::string(contracts ? "" : "#pragma OPENCL FP_CONTRACT OFF\n") + source.text,
           .options = "",
           .entry = "oa_entry",
-          .relaxed_math = (source.flags & OA_SOURCE_RELAXED_MATH) != 0};
+          .relaxed_math = (source.flags & OA_SOURCE_RELAXED_MATH) != 0,
+          .has_user_code = true};
 }
 
 // Whether a kernel would not notice if its grid ran as two launches.
