@@ -18,6 +18,8 @@ target_compile_definitions(omniarray PRIVATE BOOST_DLL_USE_STD_FS OA_VERSION="${
 target_link_libraries(omniarray PRIVATE Boost::headers fmt::fmt ${XXHASH_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 file(GLOB native_glue CONFIGURE_DEPENDS src/kernels/native/glue/*)
 omniarray_embed(omniarray ${native_glue} abi/omniarray/abi/types.h)
+file(GLOB front_end_text CONFIGURE_DEPENDS src/kernels/source/*.cl)
+omniarray_embed(omniarray ${front_end_text})
 # Plugins keep pointers into the core, so it must outlive a dlclose.
 target_link_options(omniarray PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
 # g++ cannot see that a small_vector never copies more than its inline capacity from inline storage.

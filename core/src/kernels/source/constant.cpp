@@ -6,10 +6,10 @@
 #include <array>
 #include <charconv>
 
+#include "kernels/source/limits.hpp"
+
 namespace omniarray::detail {
 namespace {
-
-constexpr int max_depth = 256;
 
 /// From the loosest to the tightest.
 constexpr std::array<std::string_view, 10> binary_operators{
@@ -181,7 +181,8 @@ class Evaluator {
   }
 
   Integer unary(bool is_live, int depth) {
-    if (depth > max_depth) refuse(fmt::format("the condition nests over {} deep", max_depth));
+    if (depth > source_limits::nesting)
+      refuse(fmt::format("the condition nests over {} deep", source_limits::nesting));
     if (at_ == tokens_.size()) refuse(fmt::format("expected a value after '{}'", next().text));
     if (is_among(next().text, "+ - ~ !")) {
       const Token& op = tokens_[at_++];

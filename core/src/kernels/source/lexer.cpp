@@ -6,6 +6,8 @@
 #include <array>
 #include <charconv>
 
+#include "kernels/source/limits.hpp"
+
 namespace omniarray::detail {
 namespace {
 
@@ -97,6 +99,9 @@ Tokens Lexer::next_line() {
       if (!line.empty()) return line;
       ++at_;
       continue;
+    }
+    if (line.size() == source_limits::tokens) {
+      fail_at(place_of(at_), fmt::format("the line has over {} tokens", source_limits::tokens));
     }
     line.push_back(read_token());
     line.back().follows_space = follows_space;

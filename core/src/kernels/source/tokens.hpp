@@ -31,6 +31,16 @@ struct Token {
 using Tokens = std::vector<Token>;
 using TokenSpan = std::span<const Token>;
 
+/// Positions in tokens, from `begin` up to `end`.
+struct TokenRange {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+inline TokenSpan within(TokenSpan tokens, TokenRange range) {
+  return tokens.subspan(range.begin, range.end - range.begin);
+}
+
 /// The tokens of generated text, which has no directives.
 Tokens generated(std::string_view text);
 

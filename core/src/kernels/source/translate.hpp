@@ -12,21 +12,24 @@ namespace omniarray::detail {
 /// `__global void* oa_report`. These are its 64-bit words.
 enum ReportWord : std::uint8_t {
   report_parameter,  ///< 0, or one more than the number of the parameter that was left
-  report_offset,     ///< of the access from that argument's start, in bytes
+  report_offset,     ///< signed: from that argument's start to the first byte that is outside
   report_sizes,      ///< from here on, the caller's: the bytes of each argument
 };
 
 struct Target {
   oa_dialect dialect;
   /// Either one kernel, which becomes `oa_entry`; or plain functions, which keep their names and
-  /// parameters. Functions that these do not reach are left out.
+  /// parameters. What these do not reach is left out, unless it is a type named `oa_...`.
   std::vector<std::string> entries;
   bool is_checked = false;
+  bool has_float64 = true;
 };
 
 struct Translation {
   std::string text;
   std::uint32_t flags = 0;  ///< mask of oa_source_flag
+  /// The length of `oa_report`. Writes that miss their buffer go to the words after the sizes.
+  std::size_t report_words = 0;
 };
 
 /// Words that start with `oa_` are never renamed. Throws CompileError for what is unsupported.

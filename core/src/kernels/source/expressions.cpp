@@ -1,0 +1,299 @@
+#include "kernels/source/expressions.hpp"
+
+#include "kernels/source/declarations.hpp"
+
+namespace omniarray::detail {
+namespace {
+
+bool is_pointer(const Type& type) { return type.form == Type::Form::pointer; }
+
+Object object_of(const Type& type) {
+  return {space_of(type), cast_spelling(type), data_type(type).bytes};
+}
+
+}  // namespace
+
+void ExpressionReader::initialize(std::optional<std::size_t> position) {
+  const Cursor::Level level(cursor_);
+  if (!cursor_.accept("{")) return store(position, use(assignment()));
+  while (!cursor_.accept("}")) {
+    if (cursor_.sees(".") || cursor_.sees("[")) {
+      while (!cursor_.sees("}") && !cursor_.accept("=")) ++cursor_.at;
+    }
+    initialize(position);
+    if (!cursor_.sees("}")) cursor_.expect(",");
+  }
+}
+
+void ExpressionReader::finish() {
+  const auto resolved = [&](const Origins& origins) {
+    Origins result;
+    for (const int origin : origins)
+      add(result, origin < 0 ? Origins{origin} : followed_[origin].own);
+    return result;
+  };
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (auto& [position, variable] : followed_) {
+      const std::size_t before = variable.own.size();
+      add(variable.own, resolved(variable.assigned));
+      has_grown |= variable.own.size() != before;
+    }
+  }
+  for (Access& access : body_.accesses) access.origins = resolved(access.origins);
+  for (Call& call : body_.calls) {
+    for (CallArgument& argument : call.arguments) argument.origins = resolved(argument.origins);
+  }
+  body_.escaped = resolved(body_.escaped);
+}
+
+void ExpressionReader::escape(const Value& value) { add(body_.escaped, value.origins); }
+
+void ExpressionReader::store(std::optional<std::size_t> position, const Value& value) {
+  if (!position || !followed_.contains(*position)) return escape(value);
+  add(followed_[*position].assigned, value.origins);
+}
+
+ExpressionReader::Value ExpressionReader::use(Value value, bool writes) {
+  if (!value.is_object) return value;
+  if (value.type.form == Type::Form::array) {
+    return {pointer_to(*value.type.element), value.begin, std::move(value.origins)};
+  }
+  if (value.access) {
+    value.access->writes = writes;
+    body_.accesses.push_back(std::move(*value.access));
+  }
+  Value result{std::move(value.type), value.begin};
+  if (is_pointer(result.type)) {
+    result.origins = {value.variable ? static_cast<int>(*value.variable) : unknown_origin};
+  }
+  return result;
+}
+
+ExpressionReader::Value ExpressionReader::pointed_to(const Value& pointer, std::size_t begin) {
+  if (!is_pointer(pointer.type)) return {.begin = begin};
+  Value object{*pointer.type.element, begin, pointer.origins, true};
+  object.access = {{begin, cursor_.at}, object_of(object.type), object.origins};
+  return object;
+}
+
+ExpressionReader::Value ExpressionReader::address_of(const Value& object, std::size_t begin) {
+  if (object.variable) {
+    followed_[*object.variable].own.insert(unknown_origin);
+    body_.escaped.insert(static_cast<int>(*object.variable));
+  }
+  return {pointer_to(object.type), begin, object.origins};
+}
+
+ExpressionReader::Value ExpressionReader::comma() {
+  Value value = assignment();
+  while (cursor_.accept(",")) {
+    const std::size_t begin = use(std::move(value)).begin;
+    value = use(assignment());
+    value.begin = begin;
+  }
+  return value;
+}
+
+ExpressionReader::Value ExpressionReader::assignment() {
+  const Cursor::Level level(cursor_);
+  Value target = conditional();
+  if (!is_among(cursor_.peek().text, "= += -= *= /= %= &= |= ^= <<= >>=")) return target;
+  ++cursor_.at;
+  store(target.variable, use(assignment()));
+  return use(std::move(target), /*writes=*/true);
+}
+
+ExpressionReader::Value ExpressionReader::conditional() {
+  Value condition = binary();
+  if (!cursor_.accept("?")) return condition;
+  const std::size_t begin = use(std::move(condition)).begin;
+  Value yes = use(comma());
+  cursor_.expect(":");
+  const Cursor::Level level(cursor_);
+  Value no = use(conditional());
+  // A null pointer takes the type of the other side.
+  if (is_pointer(no.type) && yes.origins.empty()) std::swap(yes, no);
+  add(yes.origins, no.origins);
+  yes.begin = begin;
+  return yes;
+}
+
+/// Only whether the result is a pointer matters, and that needs no precedence.
+ExpressionReader::Value ExpressionReader::binary() {
+  constexpr std::string_view tight = "+ - * / %";
+  constexpr std::string_view loose = "<< >> < > <= >= == != & ^ | && ||";
+  Value result = unary();
+  const std::size_t begin = result.begin;
+  bool is_number = false;
+  while (is_among(cursor_.peek().text, tight) || is_among(cursor_.peek().text, loose)) {
+    const Token& op = cursor_.tokens[cursor_.at++];
+    is_number |= is_among(op.text, loose);
+    result = use(std::move(result));
+    Value right = use(unary());
+    if (is_pointer(right.type)) result = op.is("+") ? std::move(right) : Value{};
+    if (is_number || !is_pointer(result.type)) result = {};
+  }
+  result.begin = begin;
+  return result;
+}
+
+ExpressionReader::Value ExpressionReader::unary() {
+  const Cursor::Level level(cursor_);
+  const std::size_t begin = cursor_.at;
+  const Token& token = cursor_.peek();
+  const auto sees_type = [&] {
+    return cursor_.sees("(") && DeclarationReader(cursor_, *scope).starts_type(cursor_.peek(1));
+  };
+  if (sees_type()) return cast();
+  if (is_among(token.text, "sizeof vec_step __alignof__ _Alignof")) {
+    ++cursor_.at;
+    const std::size_t count = body_.accesses.size();
+    if (sees_type()) {
+      cursor_.bracketed();
+    } else {
+      unary();
+    }
+    // The operand is not evaluated, though its calls must still be well formed.
+    body_.accesses.resize(count);
+    return {.begin = begin};
+  }
+  if (!is_among(token.text, "* & ++ -- + - ! ~")) return postfix(primary());
+
+  ++cursor_.at;
+  Value operand = unary();
+  if (token.is("&")) return address_of(operand, begin);
+  const bool steps = token.is("++") || token.is("--");
+  operand = use(std::move(operand), steps);
+  if (token.is("*")) return pointed_to(operand, begin);
+  if (token.is("!")) return {.begin = begin};
+  operand.begin = begin;
+  return operand;
+}
+
+ExpressionReader::Value ExpressionReader::cast() {
+  Value result{.begin = cursor_.at++};
+  result.type = DeclarationReader(cursor_, *scope).type_name();
+  cursor_.expect(")");
+  if (cursor_.sees("{")) {
+    initialize({});
+    result.origins = {variable_origin};
+    result.is_object = true;
+    return postfix(std::move(result));
+  }
+  const bool is_null = cursor_.sees("0");
+  const Value operand = use(unary());
+  if (!is_pointer(result.type)) {
+    if (result.type.builtin != "void") escape(operand);
+  } else if (!is_null) {
+    result.origins = is_pointer(operand.type) ? operand.origins : Origins{unknown_origin};
+  }
+  return result;
+}
+
+ExpressionReader::Value ExpressionReader::primary() {
+  const std::size_t begin = cursor_.at;
+  const Token& token = cursor_.peek();
+  if (cursor_.accept("(")) {
+    Value inner = comma();
+    cursor_.expect(")");
+    inner.begin = begin;
+    return inner;
+  }
+  if (token.kind == Token::Kind::punctuator || token.kind == Token::Kind::pragma) {
+    cursor_.fail_expecting("an expression");
+  }
+  ++cursor_.at;
+  if (token.kind == Token::Kind::string) {
+    while (cursor_.peek().kind == Token::Kind::string) ++cursor_.at;
+    return {pointer_to(*builtin_type("char")), begin, {variable_origin}};
+  }
+  if (token.kind != Token::Kind::word) return {.begin = begin};
+  if (cursor_.sees("(")) return call(begin);
+  const Symbol* symbol = scope->find(token.text);
+  if (symbol == nullptr) return {.begin = begin};
+  Value variable{symbol->type, begin, {variable_origin}, true};
+  if (followed_.contains(symbol->position)) variable.variable = symbol->position;
+  return variable;
+}
+
+ExpressionReader::Value ExpressionReader::call(std::size_t name) {
+  Call call{name};
+  // A pointer that is returned comes from the arguments, where all of those can be seen.
+  Origins passed;
+  for (cursor_.expect("("); !cursor_.sees(")");) {
+    if (!call.arguments.empty()) cursor_.expect(",");
+    const Value value = use(assignment());
+    CallArgument& argument = call.arguments.emplace_back();
+    argument = {{value.begin, cursor_.at}, {}, value.origins};
+    if (is_pointer(value.type)) argument.pointee = object_of(*value.type.element);
+    const bool hides = argument.pointee ? argument.pointee->space == Space::none
+                                        : value.type.form == Type::Form::record;
+    add(passed, hides ? Origins{unknown_origin} : value.origins);
+  }
+  call.close = cursor_.at++;
+  body_.calls.push_back(std::move(call));
+
+  const Symbol* callee = scope->find(cursor_.tokens[name].text);
+  if (callee == nullptr || callee->type.form != Type::Form::function) return {.begin = name};
+  Value result{*callee->type.element, name};
+  if (is_pointer(result.type)) {
+    const bool may_be_its_own = space_of(*result.type.element) == Space::constant || passed.empty();
+    result.origins = may_be_its_own ? Origins{unknown_origin} : passed;
+  }
+  return result;
+}
+
+ExpressionReader::Value ExpressionReader::member(Value whole) {
+  if (!cursor_.sees_word()) cursor_.fail_expecting("the name of a member");
+  const std::string& name = cursor_.tokens[cursor_.at++].text;
+  const Record* record = whole.type.record;
+  if (record == nullptr || !record->members.contains(name)) {
+    whole.type = {};
+    return whole;
+  }
+  whole.type = qualified(record->members.at(name), whole.type);
+  whole.is_in_packed |= record->is_packed;
+  if (!whole.is_object) whole.origins = {variable_origin};
+  whole.is_object = true;
+  return whole;
+}
+
+ExpressionReader::Value ExpressionReader::postfix(Value value) {
+  const std::size_t begin = value.begin;
+  while (true) {
+    if (cursor_.accept("++") || cursor_.accept("--")) {
+      value = use(std::move(value), /*writes=*/true);
+      continue;
+    }
+    if (cursor_.accept(".")) {
+      value = member(std::move(value));
+    } else if (cursor_.accept("->")) {
+      value = pointed_to(use(std::move(value)), begin);
+      if (value.access) {
+        --value.access->range.end;
+        value.access->is_pointer = true;
+      }
+      value = member(std::move(value));
+    } else if (cursor_.accept("[")) {
+      const Value index = use(comma());
+      cursor_.expect("]");
+      if (value.type.form == Type::Form::array) {
+        value.type = Type(*value.type.element);
+      } else if (is_pointer(value.type) || is_pointer(index.type)) {
+        const Value base = use(std::move(value));
+        value = pointed_to(is_pointer(base.type) ? base : index, begin);
+      } else {
+        value.type = {};
+      }
+    } else {
+      return value;
+    }
+    if (value.access && value.type.form != Type::Form::opaque && !value.is_in_packed) {
+      const Object part = object_of(value.type);
+      if (!part.spelling.empty()) value.access = {{begin, cursor_.at}, part, value.origins};
+    }
+  }
+}
+
+}  // namespace omniarray::detail
