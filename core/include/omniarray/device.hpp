@@ -88,8 +88,8 @@ class OA_API DeviceScope {
   detail::DeviceState* previous_;
 };
 
-/// Waits for all the work that has been started, on every device. It reports a failed device, but
-/// not an index out of range: that belongs to an array, so see Array::wait.
+/// Waits for all the work that has been started, on every device, and for its callbacks. It reports
+/// a failed device, but not an index out of range: that belongs to an array, so see Array::wait.
 OA_API void synchronize();
 
 /// A plugin file, and what became of it.

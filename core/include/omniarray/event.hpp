@@ -16,7 +16,7 @@ class Completion;
 }
 
 struct LaunchOptions {
-  /// If false, the call returns once its arguments are checked and its source is compiled. Host
+  /// If false, the call returns once its arguments are checked and a grid kernel is compiled. Host
   /// memory is then in use until the event is done.
   bool blocking = true;
   /// If false, the event has no time, which saves a GPU a few microseconds.

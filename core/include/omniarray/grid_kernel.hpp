@@ -11,8 +11,7 @@ namespace omniarray {
 
 namespace detail {
 class GridSource;
-class GridFunction;
-}  // namespace detail
+}
 
 /// The work-items of a launch: `n`, `{width, height}`, or `Grid(width, height).in_groups(16, 16)`.
 struct Grid {
@@ -60,8 +59,6 @@ class OA_API GridKernel {
  public:
   /// The only kernel in `source`. Throws CompileError if its signature cannot be read.
   explicit GridKernel(std::string source, const SourceOptions& options = {});
-  explicit GridKernel(std::shared_ptr<detail::GridFunction> function)
-      : function_(std::move(function)) {}
 
   /// Compiles now. Throws CompileError.
   void compile(std::optional<Device> device = {}) const;
@@ -77,7 +74,12 @@ class OA_API GridKernel {
   // NOLINTEND(modernize-use-nodiscard)
 
  private:
-  std::shared_ptr<detail::GridFunction> function_;
+  friend class KernelSource;
+  GridKernel(std::shared_ptr<detail::GridSource> source, std::string name)
+      : source_(std::move(source)), name_(std::move(name)) {}
+
+  std::shared_ptr<detail::GridSource> source_;
+  std::string name_;
 };
 
 /// OpenCL C with any number of kernels.

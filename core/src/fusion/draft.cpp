@@ -85,9 +85,21 @@ int Draft::add(int opcode, DType dtype, std::array<int, 3> operands, int loop, i
                       static_cast<std::uint8_t>(combiner),
                       index,
                       {operands[0], operands[1], operands[2]}},
-                     loop});
+                     loop,
+                     opcode == OA_OP_STORE || opcode == OA_OP_KEYED});
   }
   return entry->second;
+}
+
+int Draft::add_call(UserCode::Call call, DType dtype, int loop) {
+  user.calls.push_back(std::move(call));
+  return add(OA_OP_CALL, dtype, {OA_NONE, OA_NONE, OA_NONE}, loop,
+             static_cast<int>(user.calls.size()) - 1);
+}
+
+std::span<const std::int32_t> Draft::operands_of(const Step& step) const {
+  if (step.instruction.opcode == OA_OP_CALL) return user.calls[step.instruction.index].values;
+  return step.instruction.operands;
 }
 
 }  // namespace omniarray::detail

@@ -35,6 +35,8 @@ struct Draft {
   struct Step {
     oa_instruction instruction;
     int loop;  ///< where it stands
+    /// Whether it must run though nothing uses it.
+    bool is_effect = false;
   };
 
   /// Adds a loop over the axes of `shape` that are listed, in that order, and sets their entries of
@@ -55,6 +57,11 @@ struct Draft {
   int add(int opcode, DType dtype, std::array<int, 3> operands, int loop = 0, int index = OA_NONE,
           int combiner = 0);
 
+  /// Adds a call that stands in `loop`.
+  int add_call(UserCode::Call call, DType dtype, int loop);
+  /// The values that a step uses. Some may be OA_NONE.
+  [[nodiscard]] std::span<const std::int32_t> operands_of(const Step& step) const;
+
   oa_program_kind kind = OA_PROGRAM_MAP;
   int main_loop = OA_NONE;
   std::vector<Step> steps;
@@ -63,6 +70,7 @@ struct Draft {
   std::vector<Access> accesses;
   std::vector<oa_slot> slots;
   std::vector<Binding> bindings;
+  UserCode user;
 
  private:
   std::map<std::array<int, 8>, int> known_;

@@ -13,12 +13,11 @@ namespace {
 constexpr std::int64_t max_fixed_extent = 32;
 constexpr std::int64_t min_entries_to_fix = 1024;
 
-bool is_effect(int opcode) { return opcode == OA_OP_STORE || opcode == OA_OP_KEYED; }
-
-/// Lists the steps so that each follows its operands, and each loop's are together.
+/// Lists the steps so that each follows its operands, and each loop's are together. The draft's
+/// calls are renumbered to match.
 class Ordering {
  public:
-  explicit Ordering(const Draft& draft)
+  explicit Ordering(Draft& draft)
       : draft_(draft),
         bodies_(draft.loops.size()),
         is_placed_(draft.steps.size()),
@@ -27,15 +26,18 @@ class Ordering {
   std::vector<oa_instruction> run() {
     // All loads come before the first store, which may overwrite what they read.
     for (const Draft::Step& step : draft_.steps) {
-      if (is_effect(step.instruction.opcode)) place_operands(step);
+      if (step.is_effect) place_operands(step);
     }
     for (int value = 0; value < std::ssize(draft_.steps); ++value) {
       const Draft::Step& step = draft_.steps[value];
-      if (!is_effect(step.instruction.opcode)) continue;
+      if (!step.is_effect) continue;
       if (!has_effect(step.loop)) close(step.loop);
       bodies_[step.loop].push_back(value);
     }
     write(0);
+    for (UserCode::Call& call : draft_.user.calls) {
+      for (std::int32_t& value : call.values) value = renumbered_[value];
+    }
     return std::move(instructions_);
   }
 
@@ -45,7 +47,7 @@ class Ordering {
 
   [[nodiscard]] bool has_effect(int loop) const {
     const int last = bodies_[loop].empty() ? -1 : bodies_[loop].back();
-    return last >= 0 && is_effect(draft_.steps[last].instruction.opcode);
+    return last >= 0 && draft_.steps[last].is_effect;
   }
 
   void close(int loop) {
@@ -53,7 +55,7 @@ class Ordering {
   }
 
   void place_operands(const Draft::Step& step) {
-    for (const int operand : step.instruction.operands) {
+    for (const int operand : draft_.operands_of(step)) {
       if (operand == OA_NONE || is_placed_[operand]) continue;
       const Draft::Step& needed = draft_.steps[operand];
       if (needed.instruction.opcode != OA_OP_REDUCE) {
@@ -92,7 +94,7 @@ class Ordering {
     }
   }
 
-  const Draft& draft_;
+  Draft& draft_;
   std::vector<Body> bodies_;
   std::vector<bool> is_placed_;
   std::vector<int> renumbered_;
@@ -175,6 +177,7 @@ Program finish(Draft draft, Plan& plan) {
                   .instructions = Ordering(draft).run(),
                   .slots = draft.slots};
   program.name = name_of(program.instructions);
+  program.user = std::move(draft.user);
 
   std::vector<Axis> axes;
   for (int loop = 0; loop < std::ssize(draft.loops); ++loop) {

@@ -27,6 +27,7 @@ ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) 
   auto value = std::make_shared<Value>(device, dtype, shape);
   if (value->size == 0) return value;
   value->may_fail = node.kind == NodeKind::check_index;
+  value->awaits_promise = node.kind == NodeKind::promise;
   if (node.kind == NodeKind::constant && node.scalar == 0) value->index_bound = 1;
   value->weight = 1;
   value->span = static_cast<double>(value->bytes());
@@ -37,6 +38,7 @@ ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) 
   for (const Source& source : value->node->sources) {
     Value& input = *source.value;
     value->may_fail = value->may_fail || input.may_fail;
+    value->awaits_promise = value->awaits_promise || (input.node && input.awaits_promise);
     value->weight += input.node ? input.weight : 0;
     value->span += input.node ? input.span : static_cast<double>(input.bytes());
     if (input.storages > 0) add_reader(input, value);  // nothing else can be written

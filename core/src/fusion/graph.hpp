@@ -7,6 +7,7 @@
 #include <omniarray/abi/program.h>
 
 #include <atomic>
+#include <exception>
 #include <memory>
 #include <omniarray/dtype.hpp>
 #include <optional>
@@ -38,6 +39,7 @@ enum class NodeKind : std::uint8_t {
   reduce,       ///< over `axes`, which have extent 1 in the result; `code` is the combiner
   scan,         ///< along the one axis in `axes`; `code` is the combiner
   keyed,        ///< rows of source 1, (items, columns), summed by the keys in source 0, (items)
+  promise,      ///< what a custom kernel will write, on another thread; see Loan
 };
 
 struct Node {
@@ -79,6 +81,10 @@ struct Value {
   int filled_by = 0;
   /// Whether an index check that may have failed lies behind this.
   bool may_fail = false;
+  /// Whether this is a promise, or was recorded on top of one that was still pending.
+  bool awaits_promise = false;
+  /// Why a promise that no one is filling stays pending.
+  std::exception_ptr failure;
   /// 0 until a kernel computes this without storing it, while something else may need it too. Then
   /// one more than the highest among the values behind it, up to `last_generation`.
   int generation = 0;

@@ -1,7 +1,6 @@
 #include "fusion/launch.hpp"
 
 #include <algorithm>
-#include <condition_variable>
 #include <utility>
 
 #include "runtime/mutex.hpp"
@@ -11,17 +10,6 @@ namespace {
 
 /// With more unread error words than this behind a value, its launch waits and reads them.
 constexpr std::size_t max_unread_faults = 32;
-
-/// Signalled when a launch ends. Hold Lock::graph.
-std::condition_variable& launch_ended() {
-  // A child of fork needs its own: the parent's may count waiters that the child does not have.
-  static std::condition_variable* condition = nullptr;
-  static int generation = 0;
-  if (std::exchange(generation, fork_generation()) != fork_generation()) {
-    condition = new std::condition_variable;
-  }
-  return *condition;
-}
 
 void note_inlined(const Trace& trace) {
   int highest = 0;
@@ -62,7 +50,7 @@ class Launch {
   void mark(bool is_running) {
     for (const ValuePtr& root : roots_) root->filled_by = is_running ? fork_generation() : 0;
     for (const ValuePtr& input : inputs_) input->launches_reading += is_running ? 1 : -1;
-    if (!is_running) launch_ended().notify_all();
+    if (!is_running) condition(Lock::graph).notify_all();
   }
 
   void run() {
@@ -132,7 +120,7 @@ bool wait_for_other_threads(const Trace& trace, std::unique_lock<std::mutex>& lo
   const bool is_busy = std::ranges::any_of(trace.entries(), [&](const Trace::Entry& entry) {
     return (*entry.value)->filled_by == generation;
   });
-  if (is_busy) launch_ended().wait(lock);
+  if (is_busy) condition(Lock::graph).wait(lock);
   return is_busy;
 }
 

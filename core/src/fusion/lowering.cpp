@@ -21,15 +21,6 @@ constexpr std::array<int, 3> no_operands{OA_NONE, OA_NONE, OA_NONE};
 
 constexpr std::array<int, 3> operands(int a, int b = OA_NONE) { return {a, b, OA_NONE}; }
 
-/// The axes of a shape whose bits in `mask` are set.
-Dims axes_in(std::uint32_t mask, int rank) {
-  Dims axes;
-  for (int axis = 0; axis < rank; ++axis) {
-    if ((mask >> axis & 1U) != 0) axes.push_back(axis);
-  }
-  return axes;
-}
-
 class Lowering {
  public:
   explicit Lowering(const Request& request)
@@ -51,7 +42,7 @@ class Lowering {
     }
     if (is_too_long()) return split();
     Program program = finish(std::move(draft_), plan_);
-    if (!fits(program) && can_split()) return split();
+    if (!program.fits(device_) && can_split()) return split();
     plan_.kernel = Kernel::get(device_, std::move(program));
     return std::move(plan_);
   }
@@ -77,14 +68,11 @@ class Lowering {
     const std::uint32_t scanned = is_scan ? first.node->axes : 0;
 
     Position position(first.shape.size());
-    Dims outer = axes_in(~scanned, layout.rank());
-    std::ranges::stable_sort(outer, std::greater{},
-                             [&](std::int64_t axis) { return std::abs(layout.strides[axis]); });
-    int loop = draft_.add_loop(OA_NONE, first.shape, outer, position);
+    int loop = draft_.add_loop(OA_NONE, first.shape, axes_by_stride(~scanned, layout), position);
     if (is_scan) {
       draft_.kind = OA_PROGRAM_SCAN;
       loop = draft_.main_loop =
-          draft_.add_loop(loop, first.shape, axes_in(scanned, layout.rank()), position);
+          draft_.add_loop(loop, first.shape, axes_by_stride(scanned, layout), position);
     }
     for (int output = 0; output < std::ssize(request_.roots); ++output) {
       const Value& root = trace_[request_.roots[output]];
@@ -156,6 +144,9 @@ class Lowering {
       case NodeKind::constant:
         return draft_.add(OA_OP_SCALAR, value.dtype, no_operands, 0,
                           intern(plan_.scalars, value.traced_as));
+      case NodeKind::promise:
+        if (value.failure) std::rethrow_exception(value.failure);
+        throw DeviceError("a kernel was still to write this array when the process forked");
       case NodeKind::index:
         return draft_.add(OA_OP_INDEX, int64, no_operands, draft_.loop_of(address),
                           draft_.add_access(OA_NONE, address));
@@ -248,13 +239,6 @@ class Lowering {
 
   [[nodiscard]] bool is_too_long() const {
     return draft_.steps.size() > max_steps || draft_.extents.size() > OA_MAX_AXES;
-  }
-
-  [[nodiscard]] bool fits(const Program& program) const {
-    const std::size_t arguments = program.slots.size() + program.extents.size() +
-                                  program.access_slots.size() + program.scalar_count +
-                                  std::ranges::count(program.strides, OA_DYNAMIC);
-    return 8 * arguments <= device_.declared().max_argument_bytes;
   }
 
   /// A kernel's inputs are all alive at once, where the eager program may have had only a few.

@@ -1,6 +1,7 @@
 #include "fusion/storage.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "fusion/evaluate.hpp"
 #include "runtime/mutex.hpp"
@@ -10,14 +11,6 @@ namespace {
 
 /// A launch costs about as much as copying this many bytes.
 constexpr double launch_bytes = 64 << 10;
-
-/// Whether reading `read` while writing `written`, element by element, could see a new value.
-bool conflicts(const Layout& read, const Layout& written) {
-  if (read == written.broadcast(written.shape)) return false;  // which zeroes strides of extent 1
-  const auto [read_low, read_high] = read.bounds();
-  const auto [written_low, written_high] = written.bounds();
-  return read_low <= written_high && written_low <= read_high;
-}
 
 /// Whether `update` can be computed straight into `target`.
 bool can_write_directly(const Value& update, const Source& target) {
@@ -35,16 +28,18 @@ void Storage::rebind(ValuePtr value) {
   value_ = std::move(value);
 }
 
-void Storage::make_private(const Value& update) {
+void Storage::make_private(const Value* update) {
   evaluate({&value_, 1});
   std::vector<ValuePtr> readers;
   std::unique_lock lock(mutex(Lock::graph));
   double cost = 0;
   for (const std::weak_ptr<Value>& entry : value_->readers) {
     ValuePtr reader = entry.lock();
-    if (!reader || !reader->node || reader.get() == &update) continue;
+    if (!reader || !reader->node || reader.get() == update) continue;
     if (!readers.empty() && readers.back() == reader) continue;
     cost += launch_bytes + static_cast<double>(reader->bytes());
+    // A write must neither wait for another array's kernel, nor fail with it.
+    if (reader->awaits_promise) cost = INFINITY;
     readers.push_back(std::move(reader));
   }
   // The cheaper of two ways: run the readers now, or leave them the old contents and write to a
@@ -68,7 +63,7 @@ void Storage::make_private(const Value& update) {
 void Storage::write(const Layout& layout, ValuePtr update) {
   if (is_covered_by(layout)) return rebind(std::move(update));
   if (layout.size() == 0) return;
-  make_private(*update);
+  make_private(update.get());
   const Source target{value_, layout};
   if (!can_write_directly(*update, target)) {
     evaluate({&update, 1});

@@ -27,10 +27,10 @@ class Storage {
   /// Replaces all the contents by those of a value of equal size. It copies and runs nothing.
   void rebind(ValuePtr value);
 
- private:
   /// Makes sure that the contents are filled, and that nothing but `update` reads them.
-  void make_private(const Value& update);
+  void make_private(const Value* update = nullptr);
 
+ private:
   ValuePtr value_;
 };
 

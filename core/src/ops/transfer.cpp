@@ -124,26 +124,8 @@ void Array::wait() const {
 oa_array_descriptor Array::descriptor() const {
   wait();
   const View& self = view();
-  const Value& value = *self.storage->value();
-  const int item = item_size(self.dtype);
-  oa_array_descriptor result{
-      .size = size(),
-      .dtype = static_cast<std::uint32_t>(self.dtype),
-      .item_size = static_cast<std::uint32_t>(item),
-      .rank = static_cast<std::uint32_t>(ndim()),
-      .contiguity =
-          (self.layout.is_contiguous() ? unsigned{OA_C_CONTIGUOUS} : 0) |
-          (self.layout.reversed_axes().is_contiguous() ? unsigned{OA_FORTRAN_CONTIGUOUS} : 0)};
-  if (size() != 0) {
-    result.buffer = value.buffer.get();
-    result.byte_offset = self.layout.offset * item;
-    if (self.device.is_host()) result.address = host_address(value) + result.byte_offset;
-  }
-  for (int axis = 0; axis < ndim(); ++axis) {
-    result.shape[axis] = self.layout.shape[axis];
-    result.byte_strides[axis] = self.layout.strides[axis] * item;
-  }
-  return result;
+  return describe(self.layout, self.dtype, self.storage->value()->buffer.get(),
+                  self.device.is_host());
 }
 
 }  // namespace omniarray

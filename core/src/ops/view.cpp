@@ -16,6 +16,27 @@ Array make_view(const View& base, Layout layout, bool is_read_only) {
                                                  base.dtype, base.is_read_only || is_read_only}));
 }
 
+oa_array_descriptor describe(const Layout& layout, DType dtype, oa_buffer* buffer, bool is_host) {
+  const int item = item_size(dtype);
+  oa_array_descriptor result{
+      .size = layout.size(),
+      .dtype = static_cast<std::uint32_t>(dtype),
+      .item_size = static_cast<std::uint32_t>(item),
+      .rank = static_cast<std::uint32_t>(layout.rank()),
+      .contiguity = (layout.is_contiguous() ? unsigned{OA_C_CONTIGUOUS} : 0) |
+                    (layout.reversed_axes().is_contiguous() ? unsigned{OA_FORTRAN_CONTIGUOUS} : 0)};
+  if (result.size != 0) {
+    result.buffer = buffer;
+    result.byte_offset = layout.offset * item;
+    if (is_host) result.address = reinterpret_cast<std::byte*>(buffer) + result.byte_offset;
+  }
+  for (int axis = 0; axis < layout.rank(); ++axis) {
+    result.shape[axis] = layout.shape[axis];
+    result.byte_strides[axis] = layout.strides[axis] * item;
+  }
+  return result;
+}
+
 void check_shape(std::string_view operation, const Dims& shape) {
   if (rank_of(shape) > OA_MAX_RANK) {
     fail<ShapeError>(operation, "{} axes are more than the limit of {}", shape.size(), OA_MAX_RANK);

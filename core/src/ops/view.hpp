@@ -37,6 +37,9 @@ Array make_array(ValuePtr value);
 /// Another view of the storage of `base`.
 Array make_view(const View& base, Layout layout, bool is_read_only = false);
 
+/// `is_host` says whether the buffer is a host address.
+oa_array_descriptor describe(const Layout& layout, DType dtype, oa_buffer* buffer, bool is_host);
+
 inline DeviceState& device_or_default(const std::optional<Device>& device) {
   return (device ? *device : default_device()).state();
 }

@@ -26,7 +26,10 @@ MemoryUse Device::memory() const { return state_->pool().use(); }
 
 void Device::trim_memory() const { state_->pool().trim(); }
 
-void Device::synchronize() const { state_->synchronize(); }
+void Device::synchronize() const {
+  state_->deferred().drain();
+  state_->synchronize();
+}
 
 std::vector<BackendInfo> backends() {
   std::vector<BackendInfo> found;
@@ -71,8 +74,10 @@ DeviceScope::~DeviceScope() { thread_default = previous_; }
 void synchronize() {
   for (detail::Plugin* plugin : detail::known_plugins()) {
     if (!plugin->has_started()) continue;
-    for (detail::DeviceState& device : plugin->devices()) device.synchronize();
+    for (detail::DeviceState& device : plugin->devices()) Device(device).synchronize();
   }
+  // A callback may be waiting for the very launch that calls this.
+  if (detail::WorkQueue::current() == nullptr) detail::callback_queue().drain();
 }
 
 }  // namespace omniarray

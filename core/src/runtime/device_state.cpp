@@ -21,6 +21,9 @@ DeviceState::DeviceState(const oa_plugin& plugin, std::uint32_t index)
     : plugin_(plugin), index_(index) {
   declared_.struct_size = sizeof declared_;
   call_slot({}, plugin.describe_device, index, &declared_);
+  // A plugin that lacks the slots for what it declares does without it.
+  if (plugin.launch_grid == nullptr) declared_.dialects = 0;
+  if (plugin.wrap == nullptr || plugin.unwrap == nullptr) declared_.flags &= ~OA_DEVICE_WRAPS;
   info_ = {.id = fmt::format("{}:{}", plugin.name, index),
            .backend = plugin.name,
            .name = text_of(declared_.name),
@@ -77,8 +80,20 @@ void DeviceState::download(void* target, oa_buffer* source, std::uint64_t offset
   span.finish_transfer("download", *this, bytes);
 }
 
-oa_kernel* DeviceState::compile(const oa_program& program) {
-  const oa_unit unit{OA_UNIT_PROGRAM, &program};
+oa_buffer* DeviceState::wrap(void* address, std::uint64_t bytes) {
+  if (is_host()) return static_cast<oa_buffer*>(address);
+  oa_buffer* buffer = nullptr;
+  if ((declared_.flags & OA_DEVICE_WRAPS) != 0) {
+    call_slot(info_.id, plugin_.wrap, open(), address, bytes, &buffer);
+  }
+  return buffer;
+}
+
+void DeviceState::unwrap(oa_buffer* buffer) {
+  if (!is_host()) call_slot(info_.id, plugin_.unwrap, handle_.load(), buffer);
+}
+
+oa_kernel* DeviceState::compile(const oa_unit& unit) {
   oa_kernel* kernel = nullptr;
   call_slot(info_.id, plugin_.compile, open(), &unit, &kernel);
   return kernel;
@@ -86,6 +101,10 @@ oa_kernel* DeviceState::compile(const oa_program& program) {
 
 void DeviceState::launch(oa_kernel* kernel, const oa_launch& launch) {
   call_slot(info_.id, plugin_.launch, handle_.load(), kernel, &launch);
+}
+
+void DeviceState::launch(oa_kernel* kernel, const oa_grid& grid) {
+  call_slot(info_.id, plugin_.launch_grid, handle_.load(), kernel, &grid);
 }
 
 void DeviceState::release(oa_kernel* kernel) { plugin_.release_kernel(handle_, kernel); }
@@ -105,6 +124,12 @@ double DeviceState::elapsed(const Event& start, const Event& end) {
   double seconds = 0;
   call_slot(info_.id, plugin_.elapsed, handle_.load(), start.get(), end.get(), &seconds);
   return seconds;
+}
+
+bool DeviceState::is_done(const Event& event) {
+  int is_done = 0;
+  call_slot(info_.id, plugin_.query_event, handle_.load(), event.get(), &is_done);
+  return is_done != 0;
 }
 
 void DeviceState::ReleaseEvent::operator()(oa_event* event) const {

@@ -9,6 +9,7 @@
 #include <omniarray/device.hpp>
 
 #include "runtime/memory_pool.hpp"
+#include "runtime/work_queue.hpp"
 
 namespace omniarray::detail {
 
@@ -29,21 +30,32 @@ class DeviceState {
   /// Whether buffers are host addresses, and all work is synchronous.
   [[nodiscard]] bool is_host() const { return (declared_.flags & OA_DEVICE_HOST) != 0; }
   [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
+  [[nodiscard]] bool takes(oa_dialect dialect) const {
+    return (declared_.dialects >> dialect & 1U) != 0;
+  }
   MemoryPool& pool() { return pool_; }
+  /// The launches of custom kernels that were asked not to block, and have yet to reach the plugin.
+  WorkQueue& deferred() { return deferred_; }
 
   oa_device* open();
   oa_buffer* allocate(std::uint64_t bytes);
   void deallocate(oa_buffer* buffer, std::uint64_t bytes);
   void upload(oa_buffer* target, std::uint64_t offset, const void* source, std::uint64_t bytes);
   void download(void* target, oa_buffer* source, std::uint64_t offset, std::uint64_t bytes);
-  oa_kernel* compile(const oa_program& program);
+  /// Host memory as a buffer, or null if the device cannot use it in place.
+  oa_buffer* wrap(void* address, std::uint64_t bytes);
+  /// Waits until the host can see what was written.
+  void unwrap(oa_buffer* buffer);
+  oa_kernel* compile(const oa_unit& unit);
   void launch(oa_kernel* kernel, const oa_launch& launch);
+  void launch(oa_kernel* kernel, const oa_grid& grid);
   void release(oa_kernel* kernel);
   void synchronize();
 
   /// Null if the plugin has no events.
   Event record_event();
   double elapsed(const Event& start, const Event& end);
+  bool is_done(const Event& event);
 
  private:
   const oa_plugin& plugin_;
@@ -51,6 +63,7 @@ class DeviceState {
   oa_device_info declared_{};
   DeviceInfo info_;
   MemoryPool pool_{*this};
+  WorkQueue deferred_;
   std::mutex opening_;
   std::atomic<oa_device*> handle_ = nullptr;
 };

@@ -107,9 +107,9 @@ std::string cached_build(std::string_view name, std::string_view key,
     std::optional<std::string> payload = load(entry);
     if (payload && (!is_current || is_current(*payload))) return std::move(*payload);
   }
-  const profiler::Span span;
+  const double start = now();
   std::string payload = build();
-  span.finish_compile(name);
+  profiler::note_compile(name, start);
   if (!folder.empty()) store(entry, payload);
   return payload;
 }

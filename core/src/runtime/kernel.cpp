@@ -1,5 +1,6 @@
 #include "runtime/kernel.hpp"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "runtime/device_state.hpp"
@@ -29,32 +30,66 @@ std::string key_of(const DeviceState& device, const Program& program) {
   append(key, program.access_slots);
   append(key, program.extents);
   append(key, program.strides);
+  for (const UserCode::Call& call : program.user.calls) {
+    append(key, call.values);
+    append(key, call.pointers);
+    (key += call.function) += '\0';
+  }
+  if (!program.user.calls.empty()) ((key += program.name) += '\0') += program.user.text;
   return key;
 }
 
-oa_program view_of(const Program& program) {
-  const auto count = [](const auto& table) { return static_cast<std::uint32_t>(table.size()); };
-  return {.struct_size = sizeof(oa_program),
-          .kind = program.kind,
-          .main_loop = program.main_loop,
-          .instruction_count = count(program.instructions),
-          .loop_count = count(program.loops),
-          .axis_count = count(program.extents),
-          .access_count = count(program.access_slots),
-          .slot_count = count(program.slots),
-          .scalar_count = program.scalar_count,
-          .name = program.name.c_str(),
-          .instructions = program.instructions.data(),
-          .loops = program.loops.data(),
-          .slots = program.slots.data(),
-          .access_slots = program.access_slots.data(),
-          .extents = program.extents.data(),
-          .strides = program.strides.data()};
+template <class T>
+std::uint32_t count(const std::vector<T>& table) {
+  return static_cast<std::uint32_t>(table.size());
 }
 
-std::atomic<std::uint64_t> kernels_made = 0;
+oa_kernel* compile(DeviceState& device, const Program& program) {
+  const UserCode& code = program.user;
+  std::vector<oa_user_type> types;
+  types.reserve(code.types.size());
+  for (const UserCode::Type& type : code.types) types.push_back({type.name.c_str(), type.bytes});
+  std::vector<oa_call> calls;
+  calls.reserve(code.calls.size());
+  for (const UserCode::Call& call : code.calls) {
+    calls.push_back({call.function.c_str(), count(call.values), count(call.pointers),
+                     call.values.data(), call.pointers.data()});
+  }
+  const bool combines = !code.combine.empty();
+  const oa_user_code user{.type_count = count(types),
+                          .call_count = count(calls),
+                          .text = code.text.c_str(),
+                          .types = types.data(),
+                          .calls = calls.data(),
+                          .neutral = combines ? code.neutral.c_str() : nullptr,
+                          .combine = combines ? code.combine.c_str() : nullptr};
+  const oa_program view{.struct_size = sizeof(oa_program),
+                        .kind = program.kind,
+                        .main_loop = program.main_loop,
+                        .instruction_count = count(program.instructions),
+                        .loop_count = count(program.loops),
+                        .axis_count = count(program.extents),
+                        .access_count = count(program.access_slots),
+                        .slot_count = count(program.slots),
+                        .scalar_count = program.scalar_count,
+                        .name = program.name.c_str(),
+                        .instructions = program.instructions.data(),
+                        .loops = program.loops.data(),
+                        .slots = program.slots.data(),
+                        .access_slots = program.access_slots.data(),
+                        .extents = program.extents.data(),
+                        .strides = program.strides.data(),
+                        .user = calls.empty() ? nullptr : &user};
+  return device.compile({OA_UNIT_PROGRAM, &view});
+}
 
 }  // namespace
+
+bool Program::fits(const DeviceState& device) const {
+  const std::size_t arguments = slots.size() + extents.size() + access_slots.size() + scalar_count +
+                                std::ranges::count(strides, OA_DYNAMIC);
+  return 8 * arguments <= device.declared().max_argument_bytes;
+}
 
 std::shared_ptr<Kernel> Kernel::get(DeviceState& device, Program program) {
   const std::string key = key_of(device, program);
@@ -69,7 +104,7 @@ std::shared_ptr<Kernel> Kernel::get(DeviceState& device, Program program) {
 }
 
 Kernel::Kernel(DeviceState& device, Program program)
-    : device_(device), program_(std::move(program)), number_(++kernels_made) {}
+    : device_(device), program_(std::move(program)), number_(profiler::next_kernel_number()) {}
 
 Kernel::~Kernel() {
   if (handle_ != nullptr) device_.release(handle_);
@@ -79,7 +114,7 @@ oa_kernel* Kernel::compiled() {
   oa_kernel* known = handle_;
   if (known != nullptr) return known;
   // Threads that race here each compile, and one wins, so that none waits behind a lock.
-  oa_kernel* fresh = device_.compile(view_of(program_));
+  oa_kernel* fresh = compile(device_, program_);
   if (handle_.compare_exchange_strong(known, fresh)) return fresh;
   device_.release(fresh);
   return known;

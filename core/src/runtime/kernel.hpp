@@ -12,8 +12,30 @@ namespace omniarray::detail {
 
 class DeviceState;
 
+/// Owns the tables of an oa_user_code.
+struct UserCode {
+  struct Type {
+    std::string name;
+    std::uint32_t bytes;
+  };
+  struct Call {
+    std::string function;
+    std::vector<std::int32_t> values;
+    std::vector<std::int32_t> pointers;
+  };
+
+  std::string text;
+  std::vector<Type> types;
+  std::vector<Call> calls;
+  std::string neutral;
+  std::string combine;
+};
+
 /// Owns the tables of an oa_program.
 struct Program {
+  /// Whether its arguments are within the device's limit.
+  [[nodiscard]] bool fits(const DeviceState& device) const;
+
   std::string name;
   oa_program_kind kind = OA_PROGRAM_MAP;
   std::int32_t main_loop = OA_NONE;
@@ -24,6 +46,7 @@ struct Program {
   std::vector<std::int32_t> access_slots;
   std::vector<std::int64_t> extents;
   std::vector<std::int64_t> strides;
+  UserCode user;  ///< empty unless there are calls
 };
 
 /// A program on a device. The plugin sees it at the first launch.

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <omniarray/errors.hpp>
@@ -19,9 +18,7 @@ namespace {
 /// A kernel whose time the device has yet to give.
 struct Unfinished {
   Sample sample;
-  DeviceState* device;
-  DeviceState::Event start;
-  DeviceState::Event end;
+  Stopwatch stopwatch;
 };
 
 constexpr std::size_t max_unfinished = 1024;
@@ -36,13 +33,7 @@ struct State {
 };
 
 std::atomic<int> recording_count = 0;
-thread_local double compile_seconds = 0;
-
-double now() {
-  using Clock = std::chrono::steady_clock;
-  static const Clock::time_point origin = Clock::now();
-  return std::chrono::duration<double>(Clock::now() - origin).count();
-}
+std::atomic<std::uint64_t> kernels_made = 0;
 
 void publish(const Sample& sample) {
   const std::scoped_lock lock(mutex(Lock::profiler));
@@ -56,7 +47,7 @@ void finish_kernels() {
     kernels.swap(immortal<State>().unfinished);
   }
   for (Unfinished& kernel : kernels) {
-    kernel.sample.seconds = kernel.device->elapsed(kernel.start, kernel.end);
+    kernel.sample.seconds = kernel.stopwatch.seconds();
     publish(kernel.sample);
   }
 }
@@ -135,30 +126,29 @@ void note_memory(std::int64_t change) {
   }
 }
 
+std::uint64_t next_kernel_number() { return ++kernels_made; }
+
+void note_compile(std::string_view name, double start) {
+  const double seconds = now() - start;
+  note_compiling(seconds);
+  if (active()) publish({Work::compile, std::string(name), 0, {}, start, seconds, 0});
+}
+
 Span::Span() {
-  if (!active()) return;
-  start_ = now();
-  compile_seconds_before_ = compile_seconds;
+  if (active()) stopwatch_.emplace();
 }
 
-Span::Span(DeviceState& device) : Span() {
-  if (start_ >= 0) mark_ = device.record_event();
+Span::Span(DeviceState& device) {
+  if (active()) stopwatch_.emplace(device);
 }
 
-void Span::finish_kernel(std::string_view name, std::uint64_t number, DeviceState& device,
+void Span::finish_kernel(std::string_view name, std::uint64_t number, const DeviceState& device,
                          std::uint64_t bytes) {
-  if (start_ < 0) return;
-  Sample sample{Work::kernel, std::string(name), number, device.info().id, start_, 0, bytes};
-  // A plugin may compile inside a launch. The marks would span that, so the host's clock is used.
-  const double compiling = compile_seconds - compile_seconds_before_;
-  if (!mark_ || compiling > 0) {
-    device.synchronize();
-    sample.start += compiling;
-    sample.seconds = now() - sample.start;
-    publish(sample);
-    return;
-  }
-  Unfinished kernel{std::move(sample), &device, std::move(mark_), device.record_event()};
+  if (!stopwatch_) return;
+  stopwatch_->stop();
+  Unfinished kernel{
+      {Work::kernel, std::string(name), number, device.info().id, stopwatch_->start(), 0, bytes},
+      std::move(*stopwatch_)};
   {
     const std::scoped_lock lock(mutex(Lock::profiler));
     auto& unfinished = immortal<State>().unfinished;
@@ -170,15 +160,9 @@ void Span::finish_kernel(std::string_view name, std::uint64_t number, DeviceStat
 
 void Span::finish_transfer(std::string_view name, const DeviceState& device,
                            std::uint64_t bytes) const {
-  if (start_ < 0) return;
-  publish({Work::transfer, std::string(name), 0, device.info().id, start_, now() - start_, bytes});
-}
-
-void Span::finish_compile(std::string_view name) const {
-  if (start_ < 0) return;
-  const double seconds = now() - start_;
-  compile_seconds += seconds;
-  publish({Work::compile, std::string(name), 0, {}, start_, seconds, 0});
+  if (!stopwatch_) return;
+  const double start = stopwatch_->start();
+  publish({Work::transfer, std::string(name), 0, device.info().id, start, now() - start, bytes});
 }
 
 }  // namespace detail::profiler

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "runtime/device_state.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace omniarray::detail::profiler {
 
@@ -20,6 +21,10 @@ void report_at_exit(const std::string& destination);
 void note_open_device();
 
 void note_memory(std::int64_t change);
+/// This thread has been compiling since `start`, a value of now().
+void note_compile(std::string_view name, double start);
+/// Tells kernels of one name apart.
+std::uint64_t next_kernel_number();
 
 /// Times one piece of work. It does nothing if no one is recording, or if it is not finished.
 class Span {
@@ -28,15 +33,12 @@ class Span {
   /// Takes the time in the device's queue.
   explicit Span(DeviceState& device);
 
-  void finish_kernel(std::string_view name, std::uint64_t number, DeviceState& device,
+  void finish_kernel(std::string_view name, std::uint64_t number, const DeviceState& device,
                      std::uint64_t bytes);
   void finish_transfer(std::string_view name, const DeviceState& device, std::uint64_t bytes) const;
-  void finish_compile(std::string_view name) const;
 
  private:
-  double start_ = -1;  // seconds; negative if no one is recording
-  double compile_seconds_before_ = 0;
-  DeviceState::Event mark_;
+  std::optional<Stopwatch> stopwatch_;
 };
 
 }  // namespace omniarray::detail::profiler

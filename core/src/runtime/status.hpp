@@ -33,7 +33,6 @@ void call_slot(std::string_view context, Slot slot, Arguments... arguments) {
   const std::string cause =
       context.empty() ? error.message : std::string(context) + ": " + error.message;
   if (status == OA_OUT_OF_MEMORY) throw MemoryError(cause);
-  if (status == OA_OVER_LIMIT) throw ValueError(cause);
   throw StatusError(status, cause, error.cure);
 }
 
