@@ -20,6 +20,8 @@ struct DataType {
     descriptor,  ///< oa_array_descriptor
   };
 
+  [[nodiscard]] bool is_number() const { return kind == Kind::number || kind == Kind::character; }
+
   Kind kind = Kind::nothing;
   DType dtype = uint8;    ///< of a number, or of a vector's lanes
   std::size_t bytes = 0;  ///< 0 if only the compiler knows

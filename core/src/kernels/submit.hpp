@@ -1,0 +1,36 @@
+// Running a custom kernel, now or on the device's own thread.
+#pragma once
+
+#include "kernels/completion.hpp"
+#include "kernels/invocation.hpp"
+
+namespace omniarray::detail {
+
+/// What a kind of kernel does once the regions of its call have their buffers.
+class Task {
+ public:
+  virtual ~Task() = default;
+  /// Work that is not the kernel's own time.
+  virtual void prepare(const Invocation& /*call*/) {}
+  virtual std::optional<Scalar> run(const Invocation& call) = 0;
+  /// Throws what the kernel found.
+  virtual void verify(const Invocation& /*call*/) {}
+};
+
+/// Launches on a device start in the order of these calls. A blocking one throws its error; any
+/// other leaves it in the event, and in the arrays that it was to write.
+///
+/// If `result` is given, its one element is the event's value.
+Event submit(Invocation call, std::unique_ptr<Task> task, const LaunchOptions& options,
+             const Array* result = nullptr);
+
+/// Whether OMNIARRAY_CHECK is on.
+bool is_checking();
+
+/// The dialect in which the device takes OpenCL C. Throws DeviceError if there is none.
+oa_dialect dialect_for(std::string_view kernel, const DeviceState& device);
+
+/// Rethrows the current exception. A plugin's refusal gets the kernel's name, and its own type.
+[[noreturn]] void rethrow_for(std::string_view kernel);
+
+}  // namespace omniarray::detail
