@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <omniarray/sdk/backend.hpp>
 #include <omniarray/sdk/host/compiler.hpp>
@@ -56,23 +57,23 @@ void* load(const std::string& name, const std::string& source, const std::string
   return load_native(name, source, pointers, symbol);
 }
 
-/// A compiler's file name proves nothing, so it is asked.
-std::string_view flags_of_compiler() {
-  static const std::string source = R"(
-#ifdef __clang__
-    extern "C" const int oa_gcc_version = 0;
-#else
-    extern "C" const int oa_gcc_version = __GNUC__;
-#endif
-  )";
-  const std::string compiler = find_compiler();
-  thread_local std::array<char, 512> asked{};
-  thread_local int version = 0;
-  if (compiler != asked.data()) {
-    version = *static_cast<const int*>(load("compiler_version", source, "", "oa_gcc_version"));
-    asked.at(compiler.copy(asked.data(), asked.size() - 1)) = '\0';
+/// A compiler's file name proves nothing, so each one's flags are tried until they are not refused.
+const Module& load_module(const std::string& name, const std::string& source,
+                          const std::string& flags) {
+  static std::atomic<bool> was_clang = false;
+  const bool clang_first = was_clang;
+  for (const bool is_clang : {clang_first, !clang_first}) {
+    const std::string_view own = is_clang ? clang_flags : gcc_flags;
+    try {
+      void* module = load(name, source, fmt::format("{} {}", flags, own), "oa_exports");
+      was_clang = is_clang;
+      return *static_cast<const Module*>(module);
+    } catch (const Failure& failure) {
+      const std::string_view first_flag = own.substr(0, own.find(' '));
+      if (std::string_view(failure.what()).find(first_flag) == std::string_view::npos) throw;
+    }
   }
-  return version == 0 ? clang_flags : version >= 11 ? gcc_flags : "";
+  return *static_cast<const Module*>(load(name, source, flags, "oa_exports"));
 }
 
 std::string maths_source() {
@@ -91,7 +92,7 @@ std::string maths_source() {
 
 /// The lines that report an error, or lead from one in the prelude to the user's own line.
 std::string errors_in(const std::string& output) {
-  std::istringstream lines(output.substr(std::min(output.find(" failed: ") + 9, output.size())));
+  std::istringstream lines(output);
   std::string errors;
   for (std::string line; std::getline(lines, line);) {
     const auto has = [&](std::string_view words) { return line.find(words) != std::string::npos; };
@@ -120,12 +121,10 @@ void* load_kernel(const std::string& name, const std::string& source) {
 
 Entries load_user_code(const std::string& name, const std::string& source, UserCodeKind kind,
                        std::string_view flags) {
-  const std::string all_flags =
-      fmt::format("{} {} {} {}", kind == UserCodeKind::grid ? grid_flags : program_flags,
-                  user_flags, flags_of_compiler(), flags);
+  const std::string all_flags = fmt::format(
+      "{} {} {}", kind == UserCodeKind::grid ? grid_flags : program_flags, user_flags, flags);
   try {
-    const auto& module =
-        *static_cast<const Module*>(load(name, maths_source() + source, all_flags, "oa_exports"));
+    const Module& module = load_module(name, maths_source() + source, all_flags);
     std::copy_n(current_isa().library(), 2 * library_functions.size(), module.library);
     return module.entries;
   } catch (const Failure& failure) {
