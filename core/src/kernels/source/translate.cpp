@@ -68,8 +68,9 @@ Translation translate(const Module& module, const BuildOptions& options, const T
 
   Translation result;
   result.flags = flags_of(current, options);
-  if (target.dialect == OA_DIALECT_CPP) throw CompileError("error: no C++ rewrite is built in");
-  result.text = to_text(rewrite_as_opencl(current, target, result.flags));
+  result.text = to_text(target.dialect == OA_DIALECT_CPP
+                            ? rewrite_as_cpp(current)
+                            : rewrite_as_opencl(current, target, result.flags));
   return result;
 }
 
