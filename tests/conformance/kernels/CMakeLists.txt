@@ -5,6 +5,7 @@ target_link_libraries(omniarray_kernel_cases PUBLIC omniarray_test_support)
 target_compile_options(omniarray_kernel_cases PRIVATE -O0)
 omniarray_embed(omniarray_kernel_cases ${kernels})
 target_link_libraries(oa-conformance PRIVATE omniarray_kernel_cases)
+add_subdirectory(suite)
 
 # These cases alone, which is quicker to build.
 add_executable(oa-kernel-tests EXCLUDE_FROM_ALL)
