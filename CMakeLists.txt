@@ -8,7 +8,7 @@ option(OMNIARRAY_OPENCL "Build the opencl backend if OpenCL is found" ON)
 option(OMNIARRAY_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
 option(OMNIARRAY_APPS "Build the programs" ON)
 option(OMNIARRAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(OMNIARRAY_BENCH "Build oa-bench" ${PROJECT_IS_TOP_LEVEL})
+option(OMNIARRAY_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(OMNIARRAY_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/settings.cmake)
