@@ -9,13 +9,14 @@
 namespace omniarray::detail {
 
 std::string glue_for(const Entry& entry, Language language) {
-  std::string names = "{\"\", \"\", 0, 0, 0, 0}";
+  std::string names = "{0}";
   std::string types;
   std::vector<std::string> each;
   for (const Declared& parameter : entry.parameters) {
-    names += fmt::format(", {{{}, {}, {:d}, {}, {}, {:d}}}", string_literal(parameter.name),
-                         string_literal(parameter.spelling), parameter.is_scalar, parameter.rank,
-                         parameter.dtype, parameter.is_contiguous);
+    names +=
+        fmt::format(", {{{}, {}, {:d}, {:d}, {}, {}, {:d}}}", string_literal(parameter.name),
+                    string_literal(parameter.spelling), parameter.is_output, parameter.is_scalar,
+                    parameter.rank, parameter.dtype, parameter.is_contiguous);
     if (language == Language::cpp) continue;
     const std::string numbered = fmt::format("{}_{}", type_name, each.size());
     types += fmt::format("typedef {};\n", replaced(parameter.declaration, type_name, numbered));

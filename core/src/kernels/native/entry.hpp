@@ -17,6 +17,7 @@ struct Declared {
   std::string spelling;
   /// A C declarator in which `type_name` stands for the name. C++ needs none.
   std::string declaration;
+  bool is_output = false;
   bool is_scalar = false;
   int rank = 0;
   int dtype = 0;

@@ -192,6 +192,7 @@ class Wrapper {
     } else if (dummy.has("DIMENSION") && !is_among(dummy.shape, "AS_EXPLICIT AS_ASSUMED_SIZE")) {
       unsupported("is an array of assumed rank");
     }
+    parameter.is_output = dummy.has("OUT") && dummy.kind != "oa_array_descriptor";
     parameter.is_scalar = !is_value && !dummy.has("DIMENSION");
     if (!is_value) type += dummy.has("IN") ? " const*" : "*";
     parameter.declaration = fmt::format("{} {}", type, type_name);

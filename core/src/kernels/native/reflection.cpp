@@ -62,6 +62,7 @@ Parameter parameter_of(const oa_glue_type& type, const oa_glue_name& name,
   }
   Parameter parameter{.name = name.oa_name, .type = *data};
   parameter.type.spelling = name.oa_spelling;
+  parameter.does_write = name.oa_is_output != 0;
   if (data->kind == Kind::descriptor) {
     parameter.passing = Parameter::Passing::pointer;
     // The elements can be written through a descriptor that is const.

@@ -31,6 +31,7 @@ struct oa_glue_type {
 struct oa_glue_name {
   const char* oa_name;
   const char* oa_spelling;
+  int oa_is_output; /* intent(out) */
   int oa_is_scalar; /* a Fortran scalar, which is passed by reference */
   int oa_rank;      /* of a Fortran array of assumed shape, or else 0; the rest is about that */
   int oa_dtype;
