@@ -1,5 +1,6 @@
 #include "kernels/source/body.hpp"
 
+#include <omniarray/errors.hpp>
 #include <utility>
 
 #include "kernels/source/declarations.hpp"
@@ -156,6 +157,15 @@ class StatementReader {
 
 Body read_body(const Module& module, const Function& function) {
   return StatementReader(module).read(function);
+}
+
+std::optional<Body> try_read_body(const Module& module, const Function& function) {
+  if (!function.is_defined()) return {};
+  try {
+    return read_body(module, function);
+  } catch (const CompileError&) {
+    return {};
+  }
 }
 
 }  // namespace omniarray::detail

@@ -1,4 +1,4 @@
-// What a function does with pointers. This follows types just far enough to find each access.
+// What a function does with pointers and with signed integers, as far as rewrites need to know.
 #pragma once
 
 #include <set>
@@ -22,6 +22,7 @@ inline void add(Origins& to, const Origins& more) { to.insert(more.begin(), more
 struct Object {
   Space space = Space::none;
   std::string spelling;  ///< for a cast; empty if it has no name
+  std::string builtin;   ///< as in Type
   std::size_t bytes = 0;
 };
 
@@ -51,16 +52,30 @@ struct Loop {
   TokenRange condition;
 };
 
+/// A +, - or * of int or long, which could overflow.
+struct SignedOperation {
+  std::string type;
+  TokenRange whole;
+  TokenRange last_operand;
+  /// Its result is stored, or goes on into another such operation of the same type.
+  bool is_passed_on = false;
+  /// Its result is only added to a pointer.
+  bool is_index = false;
+};
+
 /// Inner expressions come before outer ones.
 struct Body {
   std::vector<Access> accesses;
   std::vector<Call> calls;
   std::vector<Loop> loops;
+  std::vector<SignedOperation> signed_operations;
   /// Of the pointers that were stored, returned or made integers, so that their uses are not seen.
   Origins escaped;
 };
 
 /// Words that are not declared count as numbers. Throws CompileError for bad syntax.
 Body read_body(const Module& module, const Function& function);
+/// None for a prototype, and for bad syntax, which is left for the compiler to explain.
+std::optional<Body> try_read_body(const Module& module, const Function& function);
 
 }  // namespace omniarray::detail

@@ -15,13 +15,6 @@ namespace {
 constexpr std::array<std::string_view, 10> binary_operators{
     "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
 
-int precedence(const Token& token) {
-  for (int level = 0; level < std::ssize(binary_operators); ++level) {
-    if (is_among(token.text, binary_operators[level])) return level;
-  }
-  return -1;
-}
-
 /// `bits` wrapped to a type.
 Integer wrapped(std::uint64_t bits, bool is_unsigned, std::size_t bytes) {
   const std::size_t spare = 64 - 8 * bytes;
@@ -226,6 +219,13 @@ class Evaluator {
 };
 
 }  // namespace
+
+int precedence(const Token& token) {
+  for (int level = 0; level < std::ssize(binary_operators); ++level) {
+    if (is_among(token.text, binary_operators[level])) return level;
+  }
+  return -1;
+}
 
 std::optional<Integer> evaluate_constant(TokenSpan tokens, const ConstantScope& scope) {
   if (tokens.empty()) return {};

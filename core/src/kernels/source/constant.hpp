@@ -30,6 +30,9 @@ struct ConstantScope {
   bool is_directive = false;
 };
 
+/// Of a binary operator, from 0 for `||`. It is -1 for any other token, and for assignments.
+int precedence(const Token& token);
+
 /// None unless `tokens` are an integer constant expression that `scope` can resolve.
 std::optional<Integer> evaluate_constant(TokenSpan tokens, const ConstantScope& scope = {});
 

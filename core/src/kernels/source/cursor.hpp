@@ -21,7 +21,7 @@ class Cursor {
     Level& operator=(const Level&) = delete;
 
    private:
-    static constexpr int max_depth = 600;
+    static constexpr int max_depth = 1200;
     int& depth_;
   };
 

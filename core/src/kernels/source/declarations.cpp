@@ -295,12 +295,14 @@ void DeclarationReader::declare(const Specifiers& specifiers, const Declarator& 
   Symbol symbol{.type = declarator.type, .position = declarator.position};
   Type& type = symbol.type;
   if (type.form == Type::Form::function) symbol.kind = Symbol::Kind::function;
+  // Each overload has its own result, and only the compiler can pick one.
+  if (declarator.attributes.is_overloadable) type.element = std::make_shared<const Type>();
+  if (declarator.attributes.hides_size) {
+    type = {.form = Type::Form::record, .data = {.kind = DataType::Kind::record}};
+  }
   if (specifiers.is_typedef) {
     symbol.kind = Symbol::Kind::type;
     type.data.alignment = std::max(type.data.alignment, declarator.attributes.alignment);
-    if (declarator.attributes.hides_size) {
-      type = {.form = Type::Form::record, .data = {.kind = DataType::Kind::record}};
-    }
   } else if ((type.is_const || type.space == Space::constant) &&
              is_among(type.builtin, "int uint long ulong size_t") && cursor_.accept("=")) {
     // Compilers take such a variable as the extent of an array.

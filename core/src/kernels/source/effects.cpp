@@ -1,7 +1,5 @@
 #include "kernels/source/effects.hpp"
 
-#include <omniarray/errors.hpp>
-
 #include "kernels/source/builtins.hpp"
 #include "kernels/source/limits.hpp"
 
@@ -21,17 +19,13 @@ class Analysis {
   const std::optional<Effects>& of(const Function& function, int depth) {
     const auto [entry, is_new] = known_.try_emplace(&function);
     if (!is_new || depth > source_limits::nesting) return entry->second;
-    Body body;
-    try {
-      body = read_body(module_, function);
-    } catch (const CompileError&) {
-      return entry->second;
-    }
-    Effects effects{.escaped = body.escaped};
-    for (const Access& access : body.accesses) {
+    const std::optional<Body> body = try_read_body(module_, function);
+    if (!body) return entry->second;
+    Effects effects{.escaped = body->escaped};
+    for (const Access& access : body->accesses) {
       if (access.writes) note_write(effects, access.origins, true);
     }
-    for (const Call& call : body.calls) note_call(effects, call, depth);
+    for (const Call& call : body->calls) note_call(effects, call, depth);
     return entry->second = std::move(effects);
   }
 
@@ -66,7 +60,6 @@ class Analysis {
 }  // namespace
 
 std::optional<Effects> effects_of(const Module& module, const Function& function) {
-  if (!function.is_defined()) return {};
   return Analysis(module).of(function, 0);
 }
 

@@ -1,5 +1,6 @@
 #include "kernels/source/expressions.hpp"
 
+#include "kernels/source/arithmetic.hpp"
 #include "kernels/source/declarations.hpp"
 
 namespace omniarray::detail {
@@ -8,7 +9,7 @@ namespace {
 bool is_pointer(const Type& type) { return type.form == Type::Form::pointer; }
 
 Object object_of(const Type& type) {
-  return {space_of(type), cast_spelling(type), data_type(type).bytes};
+  return {space_of(type), cast_spelling(type), type.builtin, data_type(type).bytes};
 }
 
 }  // namespace
@@ -91,6 +92,7 @@ ExpressionReader::Value ExpressionReader::comma() {
     const std::size_t begin = use(std::move(value)).begin;
     value = use(assignment());
     value.begin = begin;
+    value.operations.clear();
   }
   return value;
 }
@@ -99,15 +101,21 @@ ExpressionReader::Value ExpressionReader::assignment() {
   const Cursor::Level level(cursor_);
   Value target = conditional();
   if (!is_among(cursor_.peek().text, "= += -= *= /= %= &= |= ^= <<= >>=")) return target;
-  ++cursor_.at;
-  store(target.variable, use(assignment()));
+  const Token& op = cursor_.tokens[cursor_.at++];
+  Value source = use(assignment());
+  store(target.variable, source);
+  if (is_among(op.text, "+= -= *=")) {
+    Value result{common_type(target.type, source.type), target.begin};
+    note_operation(result, {&source});
+    if (!result.operations.empty()) body_.signed_operations.back().is_passed_on = true;
+  }
   return use(std::move(target), /*writes=*/true);
 }
 
 ExpressionReader::Value ExpressionReader::conditional() {
-  Value condition = binary();
+  Value condition = binary(0);
   if (!cursor_.accept("?")) return condition;
-  const std::size_t begin = use(std::move(condition)).begin;
+  condition = use(std::move(condition));
   Value yes = use(comma());
   cursor_.expect(":");
   const Cursor::Level level(cursor_);
@@ -115,26 +123,56 @@ ExpressionReader::Value ExpressionReader::conditional() {
   // A null pointer takes the type of the other side.
   if (is_pointer(no.type) && yes.origins.empty()) std::swap(yes, no);
   add(yes.origins, no.origins);
-  yes.begin = begin;
-  return yes;
+  if (yes.type.form == Type::Form::plain) {
+    // A vector as the condition makes the result one.
+    yes.type = is_scalar(condition.type) ? common_type(yes.type, no.type) : Type{};
+  }
+  return {yes.type, condition.begin, yes.origins};
 }
 
-/// Only whether the result is a pointer matters, and that needs no precedence.
-ExpressionReader::Value ExpressionReader::binary() {
-  constexpr std::string_view tight = "+ - * / %";
-  constexpr std::string_view loose = "<< >> < > <= >= == != & ^ | && ||";
-  Value result = unary();
-  const std::size_t begin = result.begin;
-  bool is_number = false;
-  while (is_among(cursor_.peek().text, tight) || is_among(cursor_.peek().text, loose)) {
-    const Token& op = cursor_.tokens[cursor_.at++];
-    is_number |= is_among(op.text, loose);
-    result = use(std::move(result));
-    Value right = use(unary());
-    if (is_pointer(right.type)) result = op.is("+") ? std::move(right) : Value{};
-    if (is_number || !is_pointer(result.type)) result = {};
+/// The last of `operands` has just been read.
+void ExpressionReader::note_operation(Value& result, const std::vector<Value*>& operands) {
+  const std::string& type = result.type.builtin;
+  if (!is_among(type, "int long")) return;
+  for (Value* operand : operands) {
+    if (operand->operations.empty() || operand->type.builtin != type) continue;
+    body_.signed_operations[operand->operations.back()].is_passed_on = true;
+    if (result.operations.empty()) std::swap(result.operations, operand->operations);
+    result.operations.insert(result.operations.end(), operand->operations.begin(),
+                             operand->operations.end());
   }
-  result.begin = begin;
+  result.operations.push_back(body_.signed_operations.size());
+  body_.signed_operations.push_back(
+      {type, {result.begin, cursor_.at}, {operands.back()->begin, cursor_.at}});
+}
+
+void ExpressionReader::note_index(const Value& index) {
+  for (const std::size_t number : index.operations) body_.signed_operations[number].is_index = true;
+}
+
+ExpressionReader::Value ExpressionReader::binary(int loosest) {
+  const Cursor::Level level(cursor_);
+  Value left = unary();
+  while (precedence(cursor_.peek()) >= loosest) {
+    const Token& op = cursor_.tokens[cursor_.at++];
+    left = use(std::move(left));
+    left = apply(op, std::move(left), use(binary(precedence(op) + 1)));
+  }
+  return left;
+}
+
+ExpressionReader::Value ExpressionReader::apply(const Token& op, Value left, Value right) {
+  const std::size_t begin = left.begin;
+  if (is_among(op.text, "< > <= >= == != && ||")) {
+    return {truth_type(left.type, right.type), begin};
+  }
+  if (is_pointer(left.type) != is_pointer(right.type)) {
+    if (is_pointer(right.type)) std::swap(left, right);
+    note_index(right);
+    return {left.type, begin, left.origins};
+  }
+  Value result{common_type(left.type, is_among(op.text, "<< >>") ? left.type : right.type), begin};
+  if (is_among(op.text, "+ - *")) note_operation(result, {&left, &right});
   return result;
 }
 
@@ -166,9 +204,12 @@ ExpressionReader::Value ExpressionReader::unary() {
   const bool steps = token.is("++") || token.is("--");
   operand = use(std::move(operand), steps);
   if (token.is("*")) return pointed_to(operand, begin);
-  if (token.is("!")) return {.begin = begin};
-  operand.begin = begin;
-  return operand;
+  if (steps) return {operand.type, begin, operand.origins};
+  Value result{token.is("!") ? truth_type(operand.type, operand.type)
+                             : common_type(operand.type, operand.type),
+               begin};
+  if (token.is("-")) note_operation(result, {&operand});
+  return result;
 }
 
 ExpressionReader::Value ExpressionReader::cast() {
@@ -208,10 +249,10 @@ ExpressionReader::Value ExpressionReader::primary() {
     while (cursor_.peek().kind == Token::Kind::string) ++cursor_.at;
     return {pointer_to(*builtin_type("char")), begin, {variable_origin}};
   }
-  if (token.kind != Token::Kind::word) return {.begin = begin};
+  if (token.kind != Token::Kind::word) return {literal_type(token), begin};
   if (cursor_.sees("(")) return call(begin);
   const Symbol* symbol = scope->find(token.text);
-  if (symbol == nullptr) return {.begin = begin};
+  if (symbol == nullptr) return {constant_type(token.text), begin};
   Value variable{symbol->type, begin, {variable_origin}, true};
   if (followed_.contains(symbol->position)) variable.variable = symbol->position;
   return variable;
@@ -221,9 +262,11 @@ ExpressionReader::Value ExpressionReader::call(std::size_t name) {
   Call call{name};
   // A pointer that is returned comes from the arguments, where all of those can be seen.
   Origins passed;
+  std::vector<Type> types;
   for (cursor_.expect("("); !cursor_.sees(")");) {
     if (!call.arguments.empty()) cursor_.expect(",");
     const Value value = use(assignment());
+    types.push_back(value.type);
     CallArgument& argument = call.arguments.emplace_back();
     argument = {{value.begin, cursor_.at}, {}, value.origins};
     if (is_pointer(value.type)) argument.pointee = object_of(*value.type.element);
@@ -235,7 +278,10 @@ ExpressionReader::Value ExpressionReader::call(std::size_t name) {
   body_.calls.push_back(std::move(call));
 
   const Symbol* callee = scope->find(cursor_.tokens[name].text);
-  if (callee == nullptr || callee->type.form != Type::Form::function) return {.begin = name};
+  if (callee == nullptr || callee->type.form != Type::Form::function) {
+    return {builtin_result(cursor_.tokens[name].text, types), name};
+  }
+
   Value result{*callee->type.element, name};
   if (is_pointer(result.type)) {
     const bool may_be_its_own = space_of(*result.type.element) == Space::constant || passed.empty();
@@ -249,11 +295,12 @@ ExpressionReader::Value ExpressionReader::member(Value whole) {
   const std::string& name = cursor_.tokens[cursor_.at++].text;
   const Record* record = whole.type.record;
   if (record == nullptr || !record->members.contains(name)) {
-    whole.type = {};
+    whole.type = component_type(whole.type, name);
+    whole.has_address = false;
     return whole;
   }
   whole.type = qualified(record->members.at(name), whole.type);
-  whole.is_in_packed |= record->is_packed;
+  whole.has_address &= !record->is_packed;
   if (!whole.is_object) whole.origins = {variable_origin};
   whole.is_object = true;
   return whole;
@@ -278,18 +325,21 @@ ExpressionReader::Value ExpressionReader::postfix(Value value) {
     } else if (cursor_.accept("[")) {
       const Value index = use(comma());
       cursor_.expect("]");
+      note_index(index);
       if (value.type.form == Type::Form::array) {
         value.type = Type(*value.type.element);
       } else if (is_pointer(value.type) || is_pointer(index.type)) {
         const Value base = use(std::move(value));
         value = pointed_to(is_pointer(base.type) ? base : index, begin);
       } else {
-        value.type = {};
+        value.type = component_type(value.type, "");
+        value.has_address = false;
       }
     } else {
       return value;
     }
-    if (value.access && value.type.form != Type::Form::opaque && !value.is_in_packed) {
+    value.operations.clear();
+    if (value.access && value.type.form != Type::Form::opaque && value.has_address) {
       const Object part = object_of(value.type);
       if (!part.spelling.empty()) value.access = {{begin, cursor_.at}, part, value.origins};
     }

@@ -40,7 +40,9 @@ class ExpressionReader {
     std::optional<std::size_t> variable;
     /// What is accessed if it is used. It stays at a whole whose parts have no usable address.
     std::optional<Access> access;
-    bool is_in_packed = false;
+    bool has_address = true;
+    /// The signed operations that give it and their operands, each by its number. Its own is last.
+    std::vector<std::size_t> operations;
   };
 
   struct Variable {
@@ -51,7 +53,8 @@ class ExpressionReader {
   Value comma();
   Value assignment();
   Value conditional();
-  Value binary();
+  Value binary(int loosest);
+  Value apply(const Token& op, Value left, Value right);
   Value unary();
   Value cast();
   Value primary();
@@ -62,6 +65,8 @@ class ExpressionReader {
   Value address_of(const Value& object, std::size_t begin);
   /// Turns an object into its value, and records the access.
   Value use(Value value, bool writes = false);
+  void note_operation(Value& result, const std::vector<Value*>& operands);
+  void note_index(const Value& index);
   void store(std::optional<std::size_t> position, const Value& value);
   void escape(const Value& value);
 

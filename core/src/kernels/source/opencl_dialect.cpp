@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/source/body.hpp"
 #include "kernels/source/builtins.hpp"
 #include "kernels/source/declarations.hpp"
 #include "kernels/source/edits.hpp"
@@ -56,6 +57,19 @@ void rename_functions(Edits& edits, const Module& module, const Target& target) 
   }
 }
 
+/// OpenCL compilers assume that signed arithmetic never overflows, and have no option to make it
+/// wrap as the other backends do. So it is done unsigned. Indices are left to the optimizer.
+void make_overflow_wrap(Edits& edits, const Module& module, const Function& function) {
+  const std::optional<Body> body = try_read_body(module, function);
+  if (!body) return;
+  for (const SignedOperation& operation : body->signed_operations) {
+    if (operation.is_index) continue;
+    edits.wrap(operation.last_operand, fmt::format("(u{})(", operation.type), ")");
+    if (!operation.is_passed_on)
+      edits.wrap(operation.whole, fmt::format("({})(", operation.type), ")");
+  }
+}
+
 }  // namespace
 
 Tokens rewrite_as_opencl(const Module& module, const Target& target, std::uint32_t flags) {
@@ -72,6 +86,7 @@ Tokens rewrite_as_opencl(const Module& module, const Target& target, std::uint32
   rename_functions(edits, module, target);
   for (const Function& function : module.functions()) {
     if (function.is_kernel) add_offsets(edits, module, function);
+    make_overflow_wrap(edits, module, function);
   }
   return edits.applied();
 }

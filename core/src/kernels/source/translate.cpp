@@ -3,6 +3,7 @@
 #include <omniarray/errors.hpp>
 
 #include "kernels/cpp/rewrite.hpp"
+#include "kernels/source/bounds.hpp"
 #include "kernels/source/builtins.hpp"
 #include "kernels/source/declarations.hpp"
 #include "kernels/source/edits.hpp"
@@ -67,6 +68,11 @@ Translation translate(const Module& module, const BuildOptions& options, const T
   current = Module(with_size_assertions(current, target));
 
   Translation result;
+  if (target.is_checked) {
+    CheckedSource checked = with_bounds_checks(current, target);
+    current = Module(reached_part(Module(std::move(checked.tokens)), target));
+    result.report_words = checked.report_words;
+  }
   result.flags = flags_of(current, options);
   result.text = to_text(target.dialect == OA_DIALECT_CPP
                             ? rewrite_as_cpp(current)
