@@ -27,6 +27,13 @@ gpu::Holes holes_of(const oa_parameter& parameter, std::size_t n) {
                             : fmt::format("oa_{}", n)}};
 }
 
+// For "NAME" or "NAME=VALUE".
+std::string directive_for(std::string_view definition) {
+  const std::size_t equals = definition.find('=');
+  return fmt::format("#define {} {}\n", definition.substr(0, equals),
+                     equals == std::string_view::npos ? "1" : definition.substr(equals + 1));
+}
+
 }  // namespace
 
 GridSource::GridSource(const oa_source& source)
@@ -41,7 +48,12 @@ GridSource::GridSource(const oa_source& source)
   if ((flags & OA_SOURCE_NO_CONTRACTION) != 0) options.emplace_back("--fmad=false");
   for (const char* const* option = source.options; option != nullptr && *option != nullptr;
        ++option) {
-    options.emplace_back(*option);
+    // As an option, a macro such as T would also change NVRTC's own header.
+    if (const std::string_view word = *option; word.starts_with("-D")) {
+      definitions += directive_for(word.substr(2));
+    } else {
+      options.emplace_back(word);
+    }
   }
 }
 
@@ -54,7 +66,7 @@ Build GridSource::build(const GridVariant& variant) const {
   if (is_native) {
     const gpu::Holes holes{{"name", name}, {"count", std::to_string(each.size())}};
     return {.name = name,
-            .text = fmt::format("#line 1 \"cuda variant\"\n{}\n\n{}", text,
+            .text = fmt::format("{}#line 1 \"cuda variant\"\n{}\n\n{}", definitions, text,
                                 gpu::fill_holes(embedded::native_cuh, holes, each)),
             .options = options,
             .entry = name,

@@ -28,6 +28,7 @@ struct GridSource {
   bool is_native;
   std::vector<oa_parameter> parameters;
   std::vector<std::string> options;
+  std::string definitions;  ///< the -D options of a native unit, as directives
 };
 
 }  // namespace omniarray::cuda

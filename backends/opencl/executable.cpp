@@ -25,11 +25,9 @@ std::string options_for(const Properties& device, const Build& build) {
   } else if ((device.float32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
   }
-  // With carets on, Clang counts its errors on stderr; and users expect integers to wrap. OpenCL
-  // has no option for either, but PoCL hands Clang what follows a tab as an option of its own. A
-  // release that does not just defines a macro.
-  if (device.is_pocl && build.has_user_code)
-    options += " -DOA_CLANG=\t-fno-caret-diagnostics\t-fwrapv";
+  // With carets on, Clang counts its errors on stderr. PoCL has no option for that, but hands Clang
+  // what follows a tab as an option of its own. A release that does not just defines a macro.
+  if (device.is_pocl) options += " -DOA_QUIET=\t-fno-caret-diagnostics";
   return options;
 }
 

@@ -16,7 +16,6 @@ struct Build {
   std::string options;
   const char* entry;
   bool relaxed_math = false;
-  bool has_user_code = false;
 };
 
 struct Range {

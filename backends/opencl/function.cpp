@@ -18,8 +18,7 @@ class Function final : public gpu::Function {
                      .text = std::string(embedded::dialect_cl) + source.text,
                      .options = fmt::format("-DOA_HAS_F64={:d} -DOA_HAS_FMA={:d}",
                                             device.has_float64, (device.float32 & CL_FP_FMA) != 0),
-                     .entry = gpu::entry_point,
-                     .has_user_code = source.has_user_code}),
+                     .entry = gpu::entry_point}),
         group_size_(source.group_size) {}
 
   void enqueue(const gpu::Dispatch& dispatch) override {

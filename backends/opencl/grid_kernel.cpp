@@ -4,6 +4,7 @@
 
 #include <omniarray/sdk/gpu/integers.hpp>
 
+#include "embedded/pocl.cl.hpp"
 #include "executable.hpp"
 
 namespace omniarray::opencl {
@@ -15,14 +16,14 @@ constexpr int gpu_group_items = 256;
 constexpr int cpu_group_items = 1024;
 constexpr int groups_per_core = 4;
 
-Build build_for(const oa_source& source) {
+Build build_for(const Properties& device, const oa_source& source) {
   const bool contracts = (source.flags & OA_SOURCE_NO_CONTRACTION) == 0;
   return {.name = source.name,
-          .text = std::string(contracts ? "" : "#pragma OPENCL FP_CONTRACT OFF\n") + source.text,
+          .text = fmt::format("{}{}{}", contracts ? "" : "#pragma OPENCL FP_CONTRACT OFF\n",
+                              device.is_pocl ? embedded::pocl_cl : "", source.text),
           .options = "",
           .entry = "oa_entry",
-          .relaxed_math = (source.flags & OA_SOURCE_RELAXED_MATH) != 0,
-          .has_user_code = true};
+          .relaxed_math = (source.flags & OA_SOURCE_RELAXED_MATH) != 0};
 }
 
 // Whether a kernel would not notice if its grid ran as two launches.
@@ -36,7 +37,7 @@ class GridKernel final : public sdk::GridKernel {
  public:
   GridKernel(const Properties& device, Queue& queue, const oa_source& source)
       : device_(device),
-        executable_(device, queue, build_for(source)),
+        executable_(device, queue, build_for(device, source)),
         parameters_(source.parameters, source.parameters + source.parameter_count),
         can_split_(can_split(source)),
         group_limit_(executable_.property<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE)),

@@ -2,7 +2,10 @@ if(NOT TARGET omniarray_opencl AND NOT TARGET omniarray_cuda)
   return()
 endif()
 
-omniarray_add_test_program(gpu-tests cases.cpp driver_test.cpp nvrtc_test.cpp schedule_test.cpp)
+omniarray_add_test_program(gpu-tests
+  cases.cpp driver_test.cpp grid_checks.cpp grid_test.cpp nvrtc_test.cpp pattern_cases.cpp
+  schedule_test.cpp)
+target_link_libraries(gpu-tests PRIVATE omniarray_kernel_suite)
 
 # With two compute units, the cases reach the kernels that a real GPU gets for large arrays.
 foreach(backend IN ITEMS opencl cuda)

@@ -26,6 +26,8 @@ struct ScheduleCase {
   std::function<Expectations()> record;  ///< on the default device
 };
 
+/// Of the built-in operations, and of pattern kernels.
 const std::vector<ScheduleCase>& schedule_cases();
+const std::vector<ScheduleCase>& pattern_cases();
 
 }  // namespace omniarray::test

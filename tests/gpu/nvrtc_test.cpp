@@ -3,6 +3,8 @@
 #include <set>
 
 #include "cases.hpp"
+#include "conformance/kernels/suite/sources.hpp"
+#include "grid_checks.hpp"
 #include "support/processes.hpp"
 
 namespace omniarray::test {
@@ -38,9 +40,11 @@ class Nvrtc : public testing::Test {
 };
 
 TEST_F(Nvrtc, CompilesEachCaseWithItsSchedule) {
-  for (const ScheduleCase& one : schedule_cases()) {
-    const auto schedules = compiled_by([&] { evaluate(one.record()); });
-    EXPECT_TRUE(schedules.contains(one.schedule)) << one.name;
+  for (const auto* cases : {&schedule_cases(), &pattern_cases()}) {
+    for (const ScheduleCase& one : *cases) {
+      const auto schedules = compiled_by([&] { evaluate(one.record()); });
+      EXPECT_TRUE(schedules.contains(one.schedule)) << one.name;
+    }
   }
 }
 
@@ -67,6 +71,46 @@ TEST_F(Nvrtc, SizesAndOffsetsShareAFewVariants) {
   });
   EXPECT_GE(schedules.size(), 2);
   EXPECT_LE(schedules.size(), 4);
+}
+
+TEST_F(Nvrtc, CompilesTheSuiteOfGridKernels) {
+  int count = 0;
+  for (const KernelSource& source : suite_sources()) {
+    for (const std::string& name : source.kernel_names()) {
+      EXPECT_NO_THROW(source.kernel(name).compile()) << name;
+      ++count;
+    }
+  }
+  EXPECT_GE(count, 20);
+}
+
+// The plugin refuses a launch that is beyond CUDA's limits, as a GPU would.
+TEST_F(Nvrtc, CutsAwkwardGridsIntoLaunchesThatCudaAllows) {
+  for (const bool sees_groups : {false, true}) {
+    const GridKernel kernel = visiting_kernel(sees_groups);
+    const Array visits = zeros({1}, int32);
+    for (const Grid& grid : awkward_grids()) EXPECT_NO_THROW(visit(kernel, grid, visits));
+    EXPECT_NO_THROW(visit(kernel, Grid(std::int64_t{1} << 33).in_groups(2), visits));
+  }
+}
+
+TEST_F(Nvrtc, ErrorsHaveTheUsersLineAndColumn) { expect_errors_in_place(); }
+
+TEST_F(Nvrtc, ACudaVariantMustHaveTheKernelsParameters) {
+  const auto compile = [](const std::string& variant) {
+    GridKernel("kernel void k(global float* x, local int* room, int n) {}",
+               {.variants = {{"nvrtc", variant}}})
+        .compile();
+  };
+  EXPECT_NO_THROW(compile("__global__ void k(float* __restrict__ x, int n) {}"));
+  EXPECT_NO_THROW(compile("extern \"C\" __global__ void k(const float* x, unsigned n) {}"));
+  OA_EXPECT_ERROR(compile("__global__ void k(float* x) {}"), CompileError, "2 parameters");
+  OA_EXPECT_ERROR(compile("__global__ void k(long x, int n) {}"), CompileError, "parameter 1",
+                  "pointer");
+  OA_EXPECT_ERROR(compile("__global__ void k(float* x, long n) {}"), CompileError, "parameter 2",
+                  "4 bytes");
+  OA_EXPECT_ERROR(compile("__global__ void k(float* x, int n) {\n\tx[0] = y;\n}"), CompileError,
+                  ":2:9: ");
 }
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace {
 
 OA_BACKEND_SUITE(Schedules);
 
-TEST_P(Schedules, GiveTheOraclesValues) {
-  for (const ScheduleCase& one : schedule_cases()) {
+void check(const std::vector<ScheduleCase>& cases) {
+  for (const ScheduleCase& one : cases) {
     SCOPED_TRACE(one.name);
     const Expectations expectations = one.record();
     evaluate(expectations);
@@ -21,6 +21,10 @@ TEST_P(Schedules, GiveTheOraclesValues) {
     }
   }
 }
+
+TEST_P(Schedules, GiveTheOraclesValues) { check(schedule_cases()); }
+
+TEST_P(Schedules, GivePatternKernelsTheOraclesValues) { check(pattern_cases()); }
 
 // Aligned data gets wider loads, which must not change the order of a sum.
 TEST_P(Schedules, BitsDoNotDependOnAlignment) {

@@ -10,7 +10,8 @@
 /* Returns what the lanes before this one hold, and sets `all` to what all hold. */
 OA_FN ${T} oa_scan_lanes(${T} own, ${T}* all, const oa_place place, OA_LOCAL oa_u64* workspace) {
   *all = own;
-  if (place.lanes == 1) return OA_IDENTITY;
+  /* A way round the barriers would double what PoCL compiles after each call. */
+  if (!OA_ORDERED && place.lanes == 1) return OA_IDENTITY;
   /* Steps alternate between two arrays, so each needs one barrier. */
   OA_LOCAL ${T}* const mine = OA_ARRAY_OF(${T}, workspace) + OA_THREAD;
   const bool in_row = place.lane < place.lanes;
@@ -46,19 +47,22 @@ OA_ENTRY_POINT {
 
     ${Total} carry = ${Total}_start();
 #if OA_ORDERED
-    /* Lanes read a batch of tiles side by side, then regroup so that each has adjacent totals. */
+    /* Combine this share's tiles, or the totals of the shares before it. Lanes read a batch side by
+     * side, then regroup so that each has adjacent ones. */
     OA_LOCAL ${T}* const batch = OA_ARRAY_OF(${T}, workspace) +
         (OA_THREAD - place.lane * place.spacing) * (a.lanes_fastest ? OA_BATCH : 1);
-    const oa_index batches_end = a.phase == oa_phase_partial ? last : first;
+    const bool is_partial = a.phase == oa_phase_partial;
+    const oa_index count = is_partial ? last - first : place.split;
     OA_ROLLED
-    for (oa_index step = first; step < batches_end; step += OA_BATCH * place.lanes) {
+    for (oa_index step = 0; step < count; step += OA_BATCH * place.lanes) {
       OA_ROLLED
       for (int slot = place.lane; active && slot < OA_BATCH * place.lanes; slot += place.lanes) {
-        const oa_index tile = step + slot;
+        const oa_index tile = first + step + slot;
         ${T} items[OA_TILE];
         OA_UNROLLED for (int n = 0; n < OA_TILE; ++n) items[n] = OA_IDENTITY;
-        if (tile < last) ${read_tile}
+        if (is_partial && tile < last) ${read_tile}
         OA_UNROLLED for (int n = 1; n < OA_TILE; ++n) items[0] = ${Total}_combine(items[0], items[n]);
+        if (!is_partial && step + slot < count) items[0] = partials[step + slot];
         batch[slot * place.spacing] = items[0];
       }
       OA_BARRIER;
@@ -69,14 +73,6 @@ OA_ENTRY_POINT {
       OA_BARRIER;
       oa_scan_lanes(own, &own, place, workspace);
       carry = ${Total}_add(carry, own);
-    }
-    if (a.phase == oa_phase_finish) {
-      const oa_index run = (place.split + place.lanes - 1) / place.lanes;
-      const oa_index run_end = active ? oa_least((place.lane + 1) * run, place.split) : 0;
-      for (oa_index split = place.lane * run; split < run_end; ++split) {
-        carry = ${Total}_merge(carry, partials[split]);
-      }
-      oa_scan_lanes(carry, &carry, place, workspace);
     }
 #else
     if (active && a.phase == oa_phase_partial) {
