@@ -21,3 +21,17 @@ foreach(program IN ITEMS oa-info oa-kmeans)
   target_compile_options(${program} PRIVATE -O0)
   add_dependencies(${program} omniarray_plugins)
 endforeach()
+
+# The programs that time kernels beside a plain loop share their command line and their table.
+add_library(omniarray_comparison STATIC common/comparison.cpp common/stopwatch.cpp)
+target_include_directories(omniarray_comparison PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(omniarray_comparison PUBLIC omniarray::omniarray fmt::fmt PRIVATE CLI11::CLI11)
+target_compile_options(omniarray_comparison PRIVATE -O0)
+
+foreach(name IN ITEMS matmul logistic pairdist)
+  add_executable(oa-${name} ${name}/main.cpp)
+  target_link_libraries(oa-${name} PRIVATE omniarray_comparison)
+  target_compile_options(oa-${name} PRIVATE -O3)  # so that the plain loops are vectorised
+  omniarray_embed(oa-${name} ${name}/${name}.cl)
+  add_dependencies(oa-${name} omniarray_plugins)
+endforeach()

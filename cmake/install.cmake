@@ -29,7 +29,8 @@ foreach(plugin IN LISTS plugins)
 endforeach()
 
 set(programs "")
-foreach(program IN ITEMS oa-info oa-kmeans oa-bench oa-kernel-bench oa-conformance)
+foreach(program IN ITEMS oa-info oa-kmeans oa-matmul oa-logistic oa-pairdist
+                        oa-bench oa-kernel-bench oa-conformance)
   if(TARGET ${program})
     list(APPEND programs ${program})
     set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib" "$ORIGIN/../${bundle_dir}")

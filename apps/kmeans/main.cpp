@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <map>
 #include <omniarray/cluster.hpp>
 #include <omniarray/omniarray.hpp>
 
+#include "common/whole_number.hpp"
 #include "report.hpp"
 #include "table/table.hpp"
 
@@ -22,23 +22,6 @@ struct Arguments {
   bool json = false;
 };
 
-/// CLI11's own conversion wraps a negative unsigned number, and reads a leading 0 as octal.
-template <class T>
-CLI::Validator at_least(T least) {
-  const auto check = [least](std::string& text) {
-    T value{};
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, value);
-    if (result.ec != std::errc() || result.ptr != end || value < least) {
-      return fmt::format("{} is not a whole number from {} to {}", text, least,
-                         std::numeric_limits<T>::max());
-    }
-    text = std::to_string(value);
-    return std::string();
-  };
-  return {check, ""};
-}
-
 void add_character_option(CLI::App& app, const std::string& name, std::optional<char>& target,
                           const std::map<std::string, char>& choices, const std::string& help) {
   app.add_option_function<std::string>(
@@ -52,18 +35,18 @@ void describe(CLI::App& app, Arguments& arguments) {
   app.add_option("-k", arguments.k, "The number of clusters")
       ->required()
       ->default_str("")
-      ->transform(at_least<std::int64_t>(1));
+      ->transform(apps::whole_number<std::int64_t>(1));
   app.add_flag("--json", arguments.json, "Print the result as JSON");
   app.set_version_flag("--version", std::string(oa::version()));
 
   app.option_defaults()->group("Clustering");
   auto& clustering = arguments.clustering;
   app.add_option("--restarts", clustering.restarts, "Starts to try; the least inertia wins")
-      ->transform(at_least(1));
+      ->transform(apps::whole_number(1));
   app.add_option("--seed", clustering.seed, "The same seed gives the same result")
-      ->transform(at_least<std::uint64_t>(0));
+      ->transform(apps::whole_number<std::uint64_t>(0));
   app.add_option("--max-iter", clustering.max_iterations, "The most iterations of one start")
-      ->transform(at_least(1));
+      ->transform(apps::whole_number(1));
   app.add_option("--tol", clustering.tolerance,
                  "Stop when the centres' squared moves sum to this share of the mean variance");
 
@@ -77,7 +60,7 @@ void describe(CLI::App& app, Arguments& arguments) {
       "--header,!--no-header", [&reading](std::int64_t count) { reading.header = count > 0; },
       "Whether the first row names the columns, if that is not plain");
   app.add_option("--skip", reading.skip, "Lines to ignore at the top")
-      ->transform(at_least<std::int64_t>(0));
+      ->transform(apps::whole_number<std::int64_t>(0));
   add_character_option(
       app, "--delimiter", reading.delimiter,
       {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", ' '}},

@@ -16,9 +16,11 @@ if(NOT OMNIARRAY_APPS)
 endif()
 
 find_package(nlohmann_json REQUIRED)
-target_sources(oa-apps-tests PRIVATE command_test.cpp packaging_test.cpp shell.cpp table_test.cpp)
-target_link_libraries(oa-apps-tests PRIVATE omniarray_table nlohmann_json::nlohmann_json)
-add_dependencies(oa-apps-tests oa-info oa-kmeans)
+target_sources(oa-apps-tests PRIVATE
+  command_test.cpp comparison_test.cpp packaging_test.cpp shell.cpp table_test.cpp)
+target_link_libraries(oa-apps-tests PRIVATE omniarray_comparison omniarray_table nlohmann_json::nlohmann_json)
+add_dependencies(oa-apps-tests oa-info oa-kmeans oa-matmul oa-logistic oa-pairdist example-native-kmeans)
+omniarray_embed(oa-apps-tests ${PROJECT_SOURCE_DIR}/apps/logistic/logistic.cl)
 set_property(SOURCE packaging_test.cpp PROPERTY COMPILE_DEFINITIONS
   OA_BUILD_DIR="${PROJECT_BINARY_DIR}" OA_CONSUMER_DIR="${CMAKE_CURRENT_SOURCE_DIR}/consumer"
   OA_CMAKE="${CMAKE_COMMAND}" OA_GENERATOR="${CMAKE_GENERATOR}" OA_COMPILER="${CMAKE_CXX_COMPILER}")
@@ -28,4 +30,5 @@ omniarray_add_test(apps.commands COMMAND oa-apps-tests --gtest_filter=*Command.*
 omniarray_add_test(apps.packaging COMMAND oa-apps-tests --gtest_filter=Linking.*:MovedTree.*)
 foreach(backend IN LISTS backends)
   omniarray_add_test(kmeans.${backend}.data COMMAND oa-apps-tests --gtest_filter=RealData.*/${backend}*)
+  omniarray_add_test(apps.${backend} COMMAND oa-apps-tests --gtest_filter=Comparisons.*/${backend}*)
 endforeach()
