@@ -142,6 +142,35 @@ TEST_P(FortranSources, FixedFormFollowsTheFileNameAndItsIncludes) {
   }
 }
 
+TEST_P(FortranSources, CommentsMayLookLikeC) {
+  const NativeFunction get(R"(
+    integer function get()
+      get = 1         ! data/*.txt
+      get = get + 10  ! */ C:\
+      get = get + 100
+    end)",
+                           "get", in_fortran);
+  EXPECT_EQ(get().value<int>(), 111);
+}
+
+TEST_P(FortranSources, AnOldModuleFileIsNotUsed) {
+  const ScratchFolder scratch;
+  const auto with_module = [&](const std::string& value) {
+    return "module m\ninteger, parameter :: k = " + value +
+           "\nend\nfunction i()\nuse m\ni = k\nend";
+  };
+  write_text(scratch.path() / "old.f90", with_module("1"));
+  const test::Outcome made = Process({"/usr/bin/env", "gfortran", "-fsyntax-only", "-J",
+                                      scratch.path(), scratch.path() / "old.f90"},
+                                     {})
+                                 .finish();
+  ASSERT_EQ(made.status, 0) << made.err;
+  const std::filesystem::path before = std::filesystem::current_path();
+  current_path(scratch.path());
+  OA_EXPECT_ERROR(NativeFunction(with_module("2"), "i", in_fortran), CompileError, "m.mod");
+  current_path(before);
+}
+
 TEST_P(FortranSources, MistakesAreNamed) {
   const auto compile = [](const std::string& source) {
     return NativeFunction(source, "f", in_fortran);

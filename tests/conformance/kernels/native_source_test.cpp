@@ -97,6 +97,17 @@ TEST_P(NativeSources, TheCacheFollowsHeaders) {
   expect_run(3, 0);
 }
 
+TEST_P(NativeSources, PragmasAndMacrosEndWithTheSource) {
+  const char* source = R"(
+    #pragma pack(1)
+    #define int long
+    struct packed { char tag; int value; };
+    int get(struct packed p) { return p.value; })";
+  const Argument packed = by_value(std::array<char, 9>{1, 0, 0, 0, 0, 1});
+  EXPECT_EQ(NativeFunction(source, "get")(packed).value<std::int64_t>(), 1L << 32);
+  EXPECT_EQ(NativeFunction(source, "get", in_cpp)(packed).value<std::int64_t>(), 1L << 32);
+}
+
 TEST_P(NativeSources, AHeaderIsFoundBesideTheFile) {
   const ScratchFolder scratch;
   write_text(scratch.path() / "beside.h", "static int get(void) { return 7; }\n");

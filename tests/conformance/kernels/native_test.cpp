@@ -154,6 +154,7 @@ TEST_P(NativeCalls, ReadsTheSignatureOfCpp) {
   EXPECT_EQ(count(ones({2, 3}), pair, 0.5, total, 0, 1).value<std::uint64_t>(), UINT64_MAX);
   EXPECT_TRUE(holds(total, {1022}));
   OA_EXPECT_ERROR(count(ones({1}), pair, 1, total, 0, -1), ValueError, "'mode'", "-1");
+  OA_EXPECT_ERROR(count(nullptr, pair, 1, total, 0, 0).wait(), TypeError, "'x'", "nullptr");
   OA_EXPECT_ERROR(count(ones({1}), pair, 1, total, 0.5, 0), ValueError, "'#5'");
 }
 

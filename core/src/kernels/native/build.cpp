@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <fstream>
 #include <set>
@@ -30,7 +31,7 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 /// Raise this when the same source and options should give another library.
-constexpr std::string_view recipe_version = OA_VERSION "/1";
+constexpr std::string_view recipe_version = OA_VERSION "/2";
 
 constexpr std::string_view types_header = "omniarray/abi/types.h";
 constexpr std::array<std::pair<std::string_view, std::string_view>, 7> support_files{{
@@ -85,6 +86,12 @@ std::string extension_for(const NativeSource& source) {
   return is_among(given, ".f .for .ftn .f77") ? ".f" : ".f90";
 }
 
+/// Fortran is not preprocessed unasked: a /* or a backslash in a comment would swallow code.
+bool wants_preprocessor(const NativeSource& source, const Words& options) {
+  return contains('\n' + source.text, "\n#") || !option_values(options, "-D").empty() ||
+         std::ranges::count(options, "-cpp") != 0;
+}
+
 /// The symbols that a linker's message calls undefined.
 std::set<std::string> undefined_symbols(const std::string& message) {
   std::set<std::string> symbols;
@@ -125,7 +132,7 @@ class Build {
         return list + '\0' + link(entry);
       } catch (const Error&) {
         // The source's own mistakes are reported first, and without the glue.
-        run_compiler(command({"-fsyntax-only", file_}), folder_);
+        run_compiler(command({"-fsyntax-only", file_}) + Words{"-Wno-unused-function"}, folder_);
         throw;
       }
     } catch (const StatusError& failure) {
@@ -142,15 +149,15 @@ class Build {
     words = words + (is_checked_ ? Words{"-O1", "-U_FORTIFY_SOURCE"} : Words{"-O3"});
     if (is_fortran_) {
       // The C glue is in the same command, and would warn of each option that is for Fortran.
-      words = words + Words{"-cpp", "-ffree-line-length-none", "-w", "-J", folder_.path()};
+      words = words + Words{"-ffree-line-length-none", "-w", "-J", folder_.path()};
+      if (wants_preprocessor(source_, options_)) words.emplace_back("-cpp");
       return words + job + options_ + Words{"-fno-f2c"};
     }
     words =
         words + Words{"-fno-math-errno", "-fvisibility=hidden", "-ftabstop=1",
                       fmt::format("-fmacro-prefix-map={}={}", file_.string(), source_.file_name)};
-    words = words + (source_.language == Language::cpp
-                         ? Words{"-std=gnu++20", "-Werror=return-type"}
-                         : Words{"-Werror=implicit-function-declaration"});
+    words.emplace_back(source_.language == Language::cpp ? "-std=gnu++20"
+                                                         : "-Werror=implicit-function-declaration");
     // Including it unasked would come before a source's own _GNU_SOURCE or int64_t.
     if (contains(source_.text, "oa_array_descriptor") && !contains(source_.text, types_header)) {
       words = words + Words{"-include", folder_.path() / types_header};
@@ -163,6 +170,8 @@ class Build {
     run_compiler(command({"-E", file_, "-o", expanded, "-MD", "-MF", rules_}), folder_);
     const std::string text = read_file(expanded).value_or("");
     is_clang_ = contains(text, "<built-in>\" 3");
+    uses_openmp_ =
+        contains(text, "pragma omp") || contains(text, "omp_") || contains(text, "omp::");
     return find_c_entry(tokenize(text, file_), file_, source_.function, source_.language);
   }
 
@@ -171,8 +180,28 @@ class Build {
       module_ = {folder_.path() / "oa_module.f90"};
       run_compiler({compiler_, "-fsyntax-only", "-J", folder_.path(), module_[0]}, folder_);
     }
-    const Words job{"-fsyntax-only", "-fdump-fortran-original", file_, "-MD", "-MF", rules_};
-    return find_fortran_entry(run_compiler(command(job), folder_), source_.function);
+    // gfortran only lists dependencies if it preprocesses, so this pass hides what that would harm.
+    const fs::path file =
+        wants_preprocessor(source_, options_)
+            ? file_
+            : folder_.write("oa_plain" + extension_for(source_),
+                            replaced(replaced(source_.text, "/*", "//"), "\\", "/"));
+    const Words job{"-cpp", "-fsyntax-only", "-fdump-fortran-original", file, "-MD", "-MF", rules_};
+    const std::string dump = run_compiler(command(job), folder_);
+    refuse_hidden_modules();
+    return find_fortran_entry(dump, source_.function);
+  }
+
+  /// gfortran prefers a module file in the working folder to the one that it has just made.
+  void refuse_hidden_modules() const {
+    const std::string rules = read_file(rules_).value_or("");
+    for (const fs::path& made : fs::directory_iterator(folder_.path())) {
+      if (made.extension() != ".mod" || !contains(rules, ' ' + made.filename().string())) continue;
+      refuse(
+          source_.function,
+          fmt::format("the file {} in the working folder hides the source's own module; remove it",
+                      made.filename().string()));
+    }
   }
 
   [[nodiscard]] Words check_options() const {
@@ -196,6 +225,8 @@ class Build {
       job.push_back(folder_.write("oa_hooks" + extension,
                                   "#pragma GCC visibility push(hidden)\n#include <oa_hooks.h>\n"));
     }
+    // Clang's OpenMP library is a package of its own, which may be missing.
+    if (is_clang_ && !uses_openmp_) job.emplace_back("-fno-openmp");
     job.emplace_back("-Wl,-z,defs,-Bsymbolic");
     return link_library(command(job) + Words{"-lm"}, folder_);
   }
@@ -204,7 +235,7 @@ class Build {
     for (const std::string& line : split(message, '\n')) {
       const std::size_t at = line.find("error: ");
       if (at == std::string::npos || !line.starts_with("oa_")) continue;
-      refuse(source_.function, "it cannot be called with this signature: " + line.substr(at + 7));
+      refuse(source_.function, "it cannot be called: " + line.substr(at + 7));
     }
     const std::set<std::string> undefined = undefined_symbols(message);
     if (undefined.empty()) throw CompileError(message);
@@ -221,6 +252,7 @@ class Build {
   bool is_checked_;
   bool is_fortran_;
   bool is_clang_ = false;
+  bool uses_openmp_ = true;
   TemporaryFolder folder_;
   std::string file_name_;
   fs::path file_;

@@ -22,9 +22,12 @@ std::string glue_for(const Entry& entry, Language language) {
     types += fmt::format("typedef {};\n", replaced(parameter.declaration, type_name, numbered));
     each.push_back(fmt::format("OA_X({})", each.size()));
   }
-  // The pragma keeps the user's -Werror from applying to the glue.
+  // The user's -Werror, packing and macros must not change the glue.
   return fmt::format(R"(
 #pragma GCC system_header
+#pragma pack()
+#undef int
+#undef const
 #include "oa_glue.h"
 {}
 {}

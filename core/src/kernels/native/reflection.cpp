@@ -105,14 +105,16 @@ Signature signature_of(const oa_glue& glue, const std::string& function) {
 
 void check_assumed_shapes(const oa_glue& glue, const Signature& signature,
                           std::span<const NativeArgument> arguments) {
-  for (int i = 1; i < glue.oa_name_count; ++i) {
-    const oa_glue_name& wanted = glue.oa_names[i];
-    if (wanted.oa_rank == 0) continue;
+  for (int i = 1; i < glue.oa_count; ++i) {
+    if (glue.oa_types[i].oa_kind != OA_GLUE_DESCRIPTOR) continue;
+    const oa_glue_name wanted = i < glue.oa_name_count ? glue.oa_names[i] : oa_glue_name{};
+    if (wanted.oa_rank == 0 && glue.oa_types[i].oa_passing == OA_GLUE_BY_POINTER) continue;
     const auto about = [&] {
-      return fmt::format("{}: parameter '{}'", signature.name, wanted.oa_name);
+      return fmt::format("{}: parameter '{}'", signature.name, signature.parameters[i - 1].name);
     };
     const auto* given = static_cast<const oa_array_descriptor*>(arguments[i - 1].address);
     if (given == nullptr) throw TypeError(about() + " takes an array, not nullptr");
+    if (wanted.oa_rank == 0) continue;
     if (std::cmp_not_equal(given->dtype, wanted.oa_dtype)) {
       throw TypeError(fmt::format(
           "{} is {}, so it takes {} elements, not {}", about(), wanted.oa_spelling,

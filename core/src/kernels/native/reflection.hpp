@@ -9,8 +9,8 @@ namespace omniarray::detail {
 /// Throws CompileError for a parameter or a result that cannot be passed.
 Signature signature_of(const oa_glue& glue, const std::string& function);
 
-/// Throws if an array does not suit a Fortran array of assumed shape. A Signature only says that
-/// such a parameter is a descriptor.
+/// Throws if an argument does not suit a Fortran array of assumed shape, or a descriptor that is
+/// not passed by pointer. A Signature only says that these are descriptors.
 void check_assumed_shapes(const oa_glue& glue, const Signature& signature,
                           std::span<const NativeArgument> arguments);
 

@@ -1,6 +1,10 @@
 // Describes and calls a C++ function. It follows the user's source, and these definitions:
 //   OA_FUNCTION  the function
 //   oa_names     an array of oa_glue_name
+#if __cplusplus < 201703L
+#error "a native function needs C++17 or later"
+#endif
+
 #include <exception>
 #include <type_traits>
 #include <utility>
