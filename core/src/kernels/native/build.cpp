@@ -222,8 +222,7 @@ class Build {
     job.push_back(folder_.write("oa_entry" + extension, own + "#include \"oa_entry.h\"\n"));
     if (is_checked_) {
       job = job + check_options();
-      job.push_back(folder_.write("oa_hooks" + extension,
-                                  "#pragma GCC visibility push(hidden)\n#include <oa_hooks.h>\n"));
+      job.push_back(folder_.write("oa_hooks" + extension, "#include <oa_hooks.h>\n"));
     }
     // Clang's OpenMP library is a package of its own, which may be missing.
     if (is_clang_ && !uses_openmp_) job.emplace_back("-fno-openmp");

@@ -85,6 +85,7 @@ struct oa_parameter {
 
 template <class oa_Result, class... oa_Each>
 struct oa_function {
+  static constexpr int oa_count = 1 + sizeof...(oa_Each);
   static constexpr oa_glue_type oa_types[] = {oa_type<oa_Result>(OA_GLUE_BY_VALUE),
                                               oa_parameter<oa_Each>::oa_described...};
 
@@ -130,9 +131,6 @@ using oa_entry = decltype(oa_reflect(&OA_FUNCTION));
 oa_glue_watch oa_watch;
 
 extern "C" __attribute__((visibility("default")))
-const oa_glue oa_exported = {std::extent_v<decltype(oa_reflection::oa_entry::oa_types)>,
-                             oa_reflection::oa_entry::oa_types,
-                             std::extent_v<decltype(oa_names)>,
-                             oa_names,
-                             oa_reflection::oa_entry::oa_call,
-                             &oa_watch};
+const oa_glue oa_exported = {oa_reflection::oa_entry::oa_count, oa_reflection::oa_entry::oa_types,
+                             std::extent_v<decltype(oa_names)>, oa_names,
+                             oa_reflection::oa_entry::oa_call,  &oa_watch};
