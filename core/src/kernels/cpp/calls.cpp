@@ -46,6 +46,15 @@ void direct_strided_copy(Draft& draft, const Declarations& names, std::size_t ca
                       to == Space::local || from == Space::global ? "true," : "false,");
 }
 
+/// In C, a comparison is an int, and `?:` promotes its sides. These built-ins can tell.
+void promote(Draft& draft, std::string_view name, TokenRange argument) {
+  bool is_promoted = false;
+  for (std::size_t at = argument.begin; at < argument.end; at = draft.skip(at)) {
+    is_promoted |= draft.is_any(at, name == "sizeof" ? "< > <= >= == != && || !" : "?");
+  }
+  if (is_promoted) draft.surround(argument, "+(", ")");
+}
+
 /// C's printf has no `%v4f`. The call becomes a lambda that passes each lane.
 void expand_vector_formats(Draft& draft, std::size_t call, const std::vector<TokenRange>& arguments) {
   std::string format;
@@ -102,6 +111,8 @@ void rewrite_built_in_calls(Draft& draft, const Declarations& names) {
       }
     } else if (name == "async_work_group_strided_copy" && arguments.size() > 1) {
       direct_strided_copy(draft, names, at, arguments);
+    } else if (is_among(name, "sizeof abs clz popcount rotate") || name.starts_with("as_")) {
+      promote(draft, name, arguments[0]);
     } else if (name == "printf") {
       expand_vector_formats(draft, at, arguments);
     }

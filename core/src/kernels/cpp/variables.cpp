@@ -101,6 +101,12 @@ void place(Draft& draft, const Group& group, const Jumps& jumps) {
                   fmt::format("; oa_bare<oa_type_of_{0}> {1}; {1} =", variable->name, name));
   }
   draft.insert_before(shared.begin, storage);
+
+  // In C, a loop's body may declare its counter's name again.
+  const std::size_t body = draft.skip(shared.begin - 1);
+  if (draft.is(shared.begin - 2, "for") && draft.is(body, "{")) {
+    draft.surround({body, draft.skip(body)}, "{", "}");
+  }
 }
 
 }  // namespace

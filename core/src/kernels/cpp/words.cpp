@@ -66,6 +66,8 @@ void respell_words(Draft& draft, const Declarations& names) {
 
   for (std::size_t at = 0; at < draft.size(); ++at) {
     const std::string& word = draft[at].text;
+    // In C, it is an int.
+    if (draft[at].kind == Token::Kind::character) draft.replace(at, "(+" + word + ")");
     if (!draft.is_word(at)) continue;
     const Declarator* declared = names.meaning(at);
     if (draft.is_any(at - 1, tag_keywords)) {
