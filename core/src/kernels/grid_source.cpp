@@ -109,7 +109,8 @@ GridBuild GridSource::compile(const std::string& kernel, DeviceState& device, bo
                             (options_.relaxed_math ? unsigned{OA_SOURCE_RELAXED_MATH} : 0)}
           : translate(*read, options_, {dialect, {kernel}, is_checked, has_float64});
   if (has_report) build.report_words = translation.report_words;
-  const std::vector<std::string> words = native_options(options_);
+  const std::vector<std::string> words =
+      dialect == OA_DIALECT_NATIVE ? native_options(options_) : std::vector<std::string>();
   std::vector<const char*> options(words.size() + 1);
   std::ranges::transform(words, options.begin(), &std::string::c_str);
   try {
