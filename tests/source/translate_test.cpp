@@ -105,7 +105,7 @@ TEST(Translate, SettlesWhatCompilersDisagreeOn) {
   EXPECT_EQ(translation.text.find("omp"), std::string::npos);
 }
 
-TEST(Translate, OnlySignedScalarsAreMadeUnsigned) {
+TEST(Translate, OnlyScalarsOfKnownTypesAreConverted) {
   const auto rewritten = [](const std::string& expression) {
     std::string text = words_of(translated(
         "void f(int a, long b, short s, uint u, int2 v, float r, int* p) { " + expression + "; }",
@@ -116,6 +116,12 @@ TEST(Translate, OnlySignedScalarsAreMadeUnsigned) {
   EXPECT_EQ(rewritten("a*s+1>a"), "(int)(a*(uint)(s)+(uint)(1))>a");
   EXPECT_EQ(rewritten("b-=a*v.x"), "b-=(ulong)((int)(a*(uint)(v.x)))");
   EXPECT_EQ(rewritten("p[a*a%7]"), "p[(int)(a*(uint)(a))%7]");
+  EXPECT_EQ(rewritten("min(a,u)"), "min((uint)(a),u)");
+  EXPECT_EQ(rewritten("pow(r*2,.5)"), "pow((double)(r*2),.5)");
+  for (const char* same :
+       {"min(s,s)", "min(v,a)", "fmax(r,sin(r)*M_PI_F)", "pow(r,native_sin(r))", "ldexp(r,a)"}) {
+    EXPECT_EQ(rewritten(same), same);
+  }
   for (const char* same :
        {"a*u", "a*r", "a*v", "a*1.0", "p[a*a+1]", "p+a*a", "(sin(v)>0)*a", "(v?1:2)*a", "v.xy*a"}) {
     EXPECT_EQ(rewritten(same), same);

@@ -1,4 +1,4 @@
-// What a function does with pointers and with signed integers, as far as rewrites need to know.
+// What a function does with pointers and with numbers, as far as rewrites need to know.
 #pragma once
 
 #include <set>
@@ -39,6 +39,8 @@ struct CallArgument {
   TokenRange range;
   std::optional<Object> pointee;  ///< none unless it is a pointer
   Origins origins;
+  /// The type that a built-in function needs it to have, if it is a number of another type.
+  std::string conversion;
 };
 
 struct Call {

@@ -12,6 +12,13 @@ Object object_of(const Type& type) {
   return {space_of(type), cast_spelling(type), type.builtin, data_type(type).bytes};
 }
 
+void note_conversions(Call& call, const Type& wanted, const std::vector<Type>& types) {
+  if (!is_scalar(wanted)) return;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (types[i].data.dtype != wanted.data.dtype) call.arguments[i].conversion = wanted.builtin;
+  }
+}
+
 }  // namespace
 
 void ExpressionReader::initialize(std::optional<std::size_t> position) {
@@ -275,12 +282,12 @@ ExpressionReader::Value ExpressionReader::call(std::size_t name) {
     add(passed, hides ? Origins{unknown_origin} : value.origins);
   }
   call.close = cursor_.at++;
+  const std::string& word = cursor_.tokens[name].text;
+  const Symbol* callee = scope->find(word);
+  if (callee == nullptr) note_conversions(call, overload_type(word, types), types);
   body_.calls.push_back(std::move(call));
-
-  const Symbol* callee = scope->find(cursor_.tokens[name].text);
-  if (callee == nullptr || callee->type.form != Type::Form::function) {
-    return {builtin_result(cursor_.tokens[name].text, types), name};
-  }
+  if (callee == nullptr) return {builtin_result(word, types), name};
+  if (callee->type.form != Type::Form::function) return {.begin = name};
 
   Value result{*callee->type.element, name};
   if (is_pointer(result.type)) {

@@ -46,6 +46,22 @@ void settle_number(Edits& edits, const std::string& text, std::size_t at,
   if (!is_real && twice != std::string::npos) edits.respell(at, std::string(text).erase(twice, 1));
 }
 
+/// Vendors' hints on how to build a kernel for their hardware. None changes a result.
+void drop_tuning_hints(Edits& edits, TokenSpan tokens, std::size_t attribute) {
+  const std::size_t open = attribute + 2;
+  if (open >= tokens.size() || !tokens[open].is("(")) return;
+  for (const TokenSpan item : split(within(tokens, {open + 1, matching(tokens, open)}))) {
+    const std::string name = item.empty() ? "" : item[0].text;
+    if (name.starts_with("amdgpu_") || name.starts_with("xcl_") ||
+        is_among(name,
+                 "num_simd_work_items num_compute_units max_work_group_size max_global_work_dim "
+                 "local_mem_size max_constant_size intel_reqd_sub_group_size")) {
+      const std::size_t begin = item.data() - tokens.data();
+      edits.erase({begin, begin + item.size()});
+    }
+  }
+}
+
 void settle_variables(Edits& edits, const Module& module, const Declaration& declaration) {
   bool needs_space = false;
   for (const std::string& name : declaration.names) {
@@ -72,6 +88,7 @@ Tokens normal_form(const Module& module, const BuildOptions& options, const Targ
     const Token& token = tokens[at];
     if (token.kind == Token::Kind::pragma) settle_pragma(edits, tokens, at, target);
     if (token.kind == Token::Kind::number) settle_number(edits, token.text, at, options);
+    if (is_attribute(token)) drop_tuning_hints(edits, tokens, at);
     // Some compilers give it 128 bits.
     if (token.is("long") && at > 0 && tokens[at - 1].is("long")) edits.erase({at, at + 1});
   }

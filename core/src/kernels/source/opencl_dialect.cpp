@@ -59,14 +59,26 @@ void rename_functions(Edits& edits, const Module& module, const Target& target) 
 
 /// OpenCL compilers assume that signed arithmetic never overflows, and have no option to make it
 /// wrap as the other backends do. So it is done unsigned. Indices are left to the optimizer.
-void make_overflow_wrap(Edits& edits, const Module& module, const Function& function) {
-  const std::optional<Body> body = try_read_body(module, function);
-  if (!body) return;
-  for (const SignedOperation& operation : body->signed_operations) {
+void make_overflow_wrap(Edits& edits, const Body& body) {
+  for (const SignedOperation& operation : body.signed_operations) {
     if (operation.is_index) continue;
     edits.wrap(operation.last_operand, fmt::format("(u{})(", operation.type), ")");
     if (!operation.is_passed_on)
       edits.wrap(operation.whole, fmt::format("({})(", operation.type), ")");
+  }
+}
+
+/// Most OpenCL compilers call `max(x, 0.0)` ambiguous for a float x. The other backends convert the
+/// arguments as C's arithmetic would.
+void convert_arguments(Edits& edits, TokenSpan tokens, const Body& body, const Target& target) {
+  for (const Call& call : body.calls) {
+    for (const CallArgument& argument : call.arguments) {
+      std::string type = argument.conversion;
+      if (type == "double" && !target.has_float64) type = "float";
+      // These have no 64-bit forms, and are often given a size_t.
+      if (type.ends_with("long") && is_among(tokens[call.name].text, "mul24 mad24")) continue;
+      if (!type.empty()) edits.wrap(argument.range, fmt::format("({})(", type), ")");
+    }
   }
 }
 
@@ -86,7 +98,10 @@ Tokens rewrite_as_opencl(const Module& module, const Target& target, std::uint32
   rename_functions(edits, module, target);
   for (const Function& function : module.functions()) {
     if (function.is_kernel) add_offsets(edits, module, function);
-    make_overflow_wrap(edits, module, function);
+    if (const std::optional<Body> body = try_read_body(module, function)) {
+      make_overflow_wrap(edits, *body);
+      convert_arguments(edits, module.tokens(), *body, target);
+    }
   }
   return edits.applied();
 }

@@ -74,9 +74,9 @@ Translation translate(const Module& module, const BuildOptions& options, const T
     result.report_words = checked.report_words;
   }
   result.flags = flags_of(current, options);
-  result.text = to_text(target.dialect == OA_DIALECT_CPP
-                            ? rewrite_as_cpp(current)
-                            : rewrite_as_opencl(current, target, result.flags));
+  result.text =
+      to_text(target.dialect == OA_DIALECT_CPP ? rewrite_as_cpp(current)
+                                               : rewrite_as_opencl(current, target, result.flags));
   return result;
 }
 
