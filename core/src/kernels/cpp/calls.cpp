@@ -8,11 +8,11 @@
 namespace omniarray::detail::cpp {
 namespace {
 
-/// The space that an address is in. Unnamed unless it has a plain form such as `&a[i]` or `a + i`.
+/// The space that an address is in. None unless it has a plain form such as `&a[i]` or `a + i`.
 Space space_of(const Draft& draft, const Declarations& names, TokenRange address) {
   std::size_t at = address.begin;
   while (draft.is(at, "(") && draft.skip(at) == address.end) ++at, --address.end;
-  Space space = Space::unnamed;
+  Space space = Space::none;
   if (names.is_cast(at)) {
     for (std::size_t i = draft.partner(at); i > at; --i) {
       space = space_named(draft[i].text).value_or(space);
@@ -21,14 +21,14 @@ Space space_of(const Draft& draft, const Declarations& names, TokenRange address
     const bool takes_address = draft.is(at, "&");
     at += static_cast<int>(takes_address);
     const Declarator* declared = names.meaning(at);
-    if (declared == nullptr) return Space::unnamed;
+    if (declared == nullptr) return Space::none;
     const bool is_address = declared->type.is_pointer || declared->type.is_array;
     if (takes_address || (is_address && !draft.is(at + 1, "["))) space = declared->type.target;
   }
   const std::size_t end = names.operand_end(at);
   for (std::size_t i = at; i < address.end; i = draft.skip(i)) {
     // A member or a difference of pointers may lead anywhere.
-    if (draft.is_any(i, i < end ? ". ->" : "? , -")) return Space::unnamed;
+    if (draft.is_any(i, i < end ? ". ->" : "? , -")) return Space::none;
   }
   return space;
 }
@@ -37,7 +37,7 @@ void direct_strided_copy(Draft& draft, const Declarations& names, std::size_t ca
                          const std::vector<TokenRange>& arguments) {
   const Space to = space_of(draft, names, arguments[0]);
   const Space from = space_of(draft, names, arguments[1]);
-  if (to == Space::unnamed && from == Space::unnamed) {
+  if (to == Space::none && from == Space::none) {
     draft.fail(call,
                "cannot tell which side of async_work_group_strided_copy is local; pass a pointer "
                "variable, or cast one side to its own type");

@@ -6,28 +6,16 @@
 namespace omniarray::detail::cpp {
 namespace {
 
-constexpr std::string_view lane_types = "char uchar short ushort int uint long ulong float double";
 constexpr std::string_view type_keywords =
     "void bool _Bool char short int long float double half signed unsigned";
-constexpr std::string_view built_in_typedefs =
-    "uchar ushort uint ulong size_t ptrdiff_t intptr_t uintptr_t event_t cl_mem_fence_flags";
 constexpr std::string_view storage_words =
     "typedef static extern register auto inline __inline __inline__ kernel __kernel";
 
 }  // namespace
 
-std::optional<Space> space_named(std::string_view word) {
-  if (word.starts_with("__")) word.remove_prefix(2);
-  if (word == "global") return Space::global;
-  if (word == "local") return Space::local;
-  if (word == "constant") return Space::constant;
-  if (word == "private") return Space::unnamed;
-  return {};
-}
-
 bool is_vector_type(std::string_view word) {
-  const std::size_t digits = word.find_last_not_of("0123456789") + 1;
-  return is_among(word.substr(digits), "2 3 4 8 16") && is_among(word.substr(0, digits), lane_types);
+  const std::optional<Type> type = builtin_type(word);
+  return type && type->data.kind == DataType::Kind::vector;
 }
 
 bool is_qualifier(std::string_view word) {
@@ -40,16 +28,16 @@ class Declarations::Reader {
   explicit Reader(Declarations& result) : result_(result), draft_(result.draft_) {}
 
   /// Reads declarations and statements. What they declare is visible up to `visible_end`.
-  void read(TokenRange range, Scope scope, std::size_t visible_end) {
+  void read(TokenRange range, Level level, std::size_t visible_end) {
     for (std::size_t at = range.begin; at < range.end;) {
       resolve(at);
       const bool may_declare = at == range.begin || draft_.is_any(at - 1, "; } :");
       if (may_declare && starts_declaration(at)) {
-        at = std::max(at + 1, declaration(at, scope, visible_end));
+        at = std::max(at + 1, declaration(at, level, visible_end));
         continue;
       }
-      if (draft_.is(at, "{")) read(inside(at), Scope::block, draft_.partner(at));
-      else if (draft_.is(at - 1, "for")) read(inside(at), Scope::block, statement_end(at));
+      if (draft_.is(at, "{")) read(inside(at), Level::block, draft_.partner(at));
+      else if (draft_.is(at - 1, "for")) read(inside(at), Level::block, statement_end(at));
       else if (opens(draft_[at])) resolve(inside(at));
       at = draft_.skip(at);
     }
@@ -87,8 +75,8 @@ class Declarations::Reader {
   }
 
   /// What all the declarators of a declaration have in common.
-  Declarator specifiers(std::size_t at, Scope scope) {
-    Declarator shared{.scope = scope, .specifiers = {at, at}};
+  Declarator specifiers(std::size_t at, Level level) {
+    Declarator shared{.level = level, .specifiers = {at, at}};
     std::optional<Space> space;
     for (bool has_type = false;; at = draft_.skip(at)) {
       resolve(at);
@@ -104,7 +92,7 @@ class Declarations::Reader {
         if (draft_.is(at + 1, "{")) {
           ++at;
           if (word == "enum") resolve(inside(at));
-          else read(inside(at), Scope::members, 0);
+          else read(inside(at), Level::members, 0);
         }
       } else if (is_among(word, "typeof __typeof __typeof__")) {
         resolve(inside(++at));
@@ -139,26 +127,26 @@ class Declarations::Reader {
     }
     if (at < end && draft_.is_word(at)) declared.name = at++;
     if (draft_.is(at, "[")) type.is_pointer = false, type.is_array = true;
-    if (type.is_array && shared.scope == Scope::parameters) {
-      type.is_pointer = true, type.is_array = false, type.space = Space::unnamed;
+    if (type.is_array && shared.level == Level::parameters) {
+      type.is_pointer = true, type.is_array = false, type.space = Space::none;
     }
     declared.is_function = draft_.is(at, "(") && declared.name != nowhere;
     if (declared.is_function && draft_.is(end, "{")) declared.body = {end, draft_.skip(end)};
     if (!declared.is_function) resolve({at, end});
     if (declared.name != nowhere) {
       result_.meanings_[declared.name] = &declared;
-      if (shared.scope != Scope::members) {
+      if (shared.level != Level::members) {
         bindings_[draft_[declared.name].text].push_back({&declared, visible_end});
       }
     }
 
     if (declared.is_function) {
       for (const TokenRange item : draft_.items(at)) {
-        const Declarator common = specifiers(item.begin, Scope::parameters);
+        const Declarator common = specifiers(item.begin, Level::parameters);
         declared.parameters.push_back(
             &declarator(common.specifiers.end, common, std::max(end, declared.body.end)));
       }
-      if (declared.body.end != 0) read(inside(end), Scope::block, declared.body.end);
+      if (declared.body.end != 0) read(inside(end), Level::block, declared.body.end);
     } else if (draft_.is(end, "=")) {
       declared.initialiser = {end + 1, draft_.expression_end(end + 1)};
       resolve(declared.initialiser);
@@ -167,8 +155,8 @@ class Declarations::Reader {
   }
 
   /// Returns where it ends.
-  std::size_t declaration(std::size_t at, Scope scope, std::size_t visible_end) {
-    const Declarator shared = specifiers(at, scope);
+  std::size_t declaration(std::size_t at, Level level, std::size_t visible_end) {
+    const Declarator shared = specifiers(at, level);
     for (at = shared.specifiers.end;; ++at) {
       const Declarator& declared = declarator(at, shared, visible_end);
       at = std::max({declared.range.end, declared.initialiser.end, declared.body.end});
@@ -182,16 +170,15 @@ class Declarations::Reader {
 };
 
 Declarations::Declarations(const Draft& draft) : draft_(draft), meanings_(draft.size()) {
-  Reader(*this).read({0, draft.size()}, Scope::file, draft.size());
+  Reader(*this).read({0, draft.size()}, Level::file, draft.size());
 }
 
 bool Declarations::starts_type(std::size_t at) const {
   if (!draft_.is_word(at) || draft_.is_any(at - 1, ". ->")) return false;
   if (const Declarator* declared = meaning(at)) return declared->is_typedef;
   const std::string& word = draft_[at].text;
-  return is_qualifier(word) || is_among(word, type_keywords) || is_vector_type(word) ||
-         is_among(word, built_in_typedefs) ||
-         is_among(word, "struct union enum typeof __typeof __typeof__");
+  return is_qualifier(word) || is_among(word, type_keywords) || builtin_type(word) ||
+         is_among(word, "struct union enum typeof __typeof __typeof__ cl_mem_fence_flags");
 }
 
 bool Declarations::names_vector(std::size_t at) const {

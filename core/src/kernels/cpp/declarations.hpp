@@ -6,22 +6,20 @@
 #include <set>
 
 #include "kernels/cpp/draft.hpp"
+#include "kernels/source/types.hpp"
 
 namespace omniarray::detail::cpp {
 
-enum class Space : std::uint8_t { unnamed, global, local, constant };
-enum class Scope : std::uint8_t { file, block, parameters, members };
+enum class Level : std::uint8_t { file, block, parameters, members };
 
-/// The space that a qualifier names. `__private` is unnamed.
-std::optional<Space> space_named(std::string_view word);
 /// Such as "float4".
 bool is_vector_type(std::string_view word);
 bool is_qualifier(std::string_view word);
 
 /// The part of a type that the rewrite cares about, with typedefs resolved.
 struct TypeFacts {
-  Space space = Space::unnamed;   ///< of the object
-  Space target = Space::unnamed;  ///< of what it leads to through any pointers and subscripts
+  Space space = Space::none;   ///< of the object
+  Space target = Space::none;  ///< of what it leads to through any pointers and subscripts
   bool is_pointer = false;
   bool is_array = false;
   bool is_void = false;
@@ -30,7 +28,7 @@ struct TypeFacts {
 
 /// One declared name.
 struct Declarator {
-  Scope scope;
+  Level level;
   TokenRange specifiers;  ///< shared by the declarators between commas
   TokenRange range;       ///< without the initialiser
   TokenRange initialiser;

@@ -8,11 +8,9 @@
 namespace omniarray::detail::cpp {
 namespace {
 
-/// These change no result.
-constexpr std::string_view hints =
-    "reqd_work_group_size work_group_size_hint vec_type_hint always_inline noinline overloadable "
-    "unused used const pure noreturn nothrow convergent noduplicate flatten hot cold deprecated "
-    "may_alias nonnull warn_unused_result fallthrough opencl_unroll_hint nosvm endian";
+/// These change what a declaration means. All others but `aligned` and `packed` are hints.
+constexpr std::string_view unsupported_attributes =
+    "ext_vector_type vector_size matrix_type mode address_space cleanup alias transparent_union";
 
 std::string_view attribute_name(std::string_view word) {
   return word.starts_with("__") && word.ends_with("__") && word.size() > 4
@@ -26,10 +24,10 @@ bool keep_attributes(TokenSpan list, Tokens& kept) {
   for (const TokenSpan attribute : split(list)) {
     if (attribute.empty()) continue;
     const std::string_view name = attribute_name(attribute[0].text);
-    if (is_among(name, hints)) continue;
-    if (!is_among(name, "aligned packed")) {
+    if (is_among(name, unsupported_attributes)) {
       fail_at(attribute[0].place, fmt::format("the attribute '{}' is not supported", name));
     }
+    if (!is_among(name, "aligned packed")) continue;
     is_packed |= name == "packed";
     append(kept, generated("__attribute__(("));
     append(kept, attribute);

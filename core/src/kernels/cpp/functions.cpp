@@ -97,7 +97,7 @@ std::string rewrite_functions(Draft& draft, const Declarations& names, const Dec
         draft.remove(at);
       }
     }
-    if (function.scope == Scope::file && function.range.begin == function.specifiers.end) {
+    if (function.level == Level::file && function.range.begin == function.specifiers.end) {
       draft.insert_before(function.specifiers.begin, "OA_CL_FN");
     }
     if (users.contains(draft[function.name].text)) {

@@ -128,7 +128,7 @@ void guard_operators(Draft& draft, const Declarations& names) {
   Guard guard(draft, names);
   for (const Declarator& declared : names.all()) {
     guard.run(declared.body);
-    if (declared.scope == Scope::file) guard.run(declared.initialiser);
+    if (declared.level == Level::file) guard.run(declared.initialiser);
   }
 }
 

@@ -20,7 +20,7 @@ void convert_pointers(Draft& draft, const Declarations& names) {
   std::set<std::string_view> pointer_members;
   for (const Declarator& declared : names.all()) {
     if (!declared.type.is_pointer) continue;
-    if (declared.scope == Scope::members) pointer_members.insert(draft[declared.name].text);
+    if (declared.level == Level::members) pointer_members.insert(draft[declared.name].text);
   }
   for (const Declarator& function : names.all()) {
     // Backwards, so that inner conversions come first.

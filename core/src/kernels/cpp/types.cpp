@@ -71,7 +71,7 @@ void rewrite_types(Draft& draft, const Declarations& names) {
 
   for (const Declarator& declared : names.all()) {
     const bool is_first = declared.range.begin == declared.specifiers.end;
-    if (!is_first || declared.scope == Scope::members || declared.scope == Scope::parameters) continue;
+    if (!is_first || declared.level == Level::members || declared.level == Level::parameters) continue;
     Tokens moved;
     hoist(draft, declared.specifiers, /*is_nested=*/false, moved);
     if (!moved.empty()) draft.insert_ahead(declared.specifiers.begin, moved);

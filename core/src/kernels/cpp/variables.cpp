@@ -13,7 +13,7 @@ using Group = std::vector<const Declarator*>;
 /// The macro that takes the place of a variable's storage class.
 std::string_view storage_of(const Draft& draft, const Declarator& variable) {
   const Space space = variable.type.space;
-  if (variable.scope == Scope::file) return "OA_CL_DATA";
+  if (variable.level == Level::file) return "OA_CL_DATA";
   if (space == Space::local && variable.initialiser.end != 0) {
     draft.fail(variable.name, fmt::format("the __local variable '{}' cannot have an initialiser",
                                           draft[variable.name].text));
@@ -114,7 +114,7 @@ void place(Draft& draft, const Group& group, const Jumps& jumps) {
 void place_variables(Draft& draft, const Declarations& names) {
   std::map<std::size_t, Group> groups;
   for (const Declarator& declared : names.all()) {
-    if ((declared.scope == Scope::file || declared.scope == Scope::block) && !declared.is_function &&
+    if ((declared.level == Level::file || declared.level == Level::block) && !declared.is_function &&
         !declared.is_typedef && declared.name != nowhere) {
       groups[declared.specifiers.begin].push_back(&declared);
     }

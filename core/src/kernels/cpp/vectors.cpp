@@ -149,7 +149,7 @@ void rewrite_choices(Draft& draft, const Declarations& names) {
   if (!has_vectors(draft)) return;
   std::set<std::string_view> vector_members;
   for (const Declarator& declared : names.all()) {
-    if (declared.scope == Scope::members && declared.type.involves_vector) {
+    if (declared.level == Level::members && declared.type.involves_vector) {
       vector_members.insert(draft[declared.name].text);
     }
   }
