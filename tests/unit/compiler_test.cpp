@@ -59,6 +59,22 @@ TEST_F(HostTiers, GiveTheSameBitsOnEveryBackendAndThreadCount) {
   EXPECT_FALSE(entries().empty()) << "the compiled tier never ran";
 }
 
+TEST_F(HostTiers, GivePatternsTheSameBitsOnEveryThreadCount) {
+  std::vector<std::string> environment = settings("never");
+  environment.front() = "OMNIARRAY_BACKEND=serial";
+  const Outcome reference = run_scenario("pattern digests", environment);
+  ASSERT_EQ(reference.status, 0) << reference.err;
+  for (const std::string threads : {"2", "7"}) {
+    environment = settings("never");
+    environment.push_back("OMP_NUM_THREADS=" + threads);
+    EXPECT_TRUE(prints(run_scenario("pattern digests", environment), reference.out)) << threads;
+  }
+}
+
+TEST_F(HostCompiler, BuildsKernelsWhoseOutputIsOutWhenTheyEnd) {
+  EXPECT_TRUE(prints(run_scenario("printf", settings("never")), "1 2.5 "));
+}
+
 TEST_F(HostTiers, SwitchWithinOneProcess) {
   const DeviceScope scope(Device("openmp"));
   const Array x = Model::noise(float32, {70001}, 1).upload();

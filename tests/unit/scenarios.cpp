@@ -10,6 +10,7 @@
 #include <omniarray/omniarray.hpp>
 #include <thread>
 
+#include "support/checks.hpp"
 #include "support/processes.hpp"
 #include "support/workloads.hpp"
 
@@ -39,6 +40,34 @@ void print_digests() {
       fmt::print("{} {}: {:x}\n", name(dtype), label, std::hash<std::string_view>()(text));
     }
   }
+}
+
+/// Float sums by a user's combiner, in shapes that are cut in different ways.
+void print_pattern_digests() {
+  const ReductionKernel total({.parameters = "const float* x",
+                               .type = "float",
+                               .neutral = "0",
+                               .map = "sin(x[i])",
+                               .reduce = "a + b",
+                               .axes = 0});
+  const ScanKernel running({.type = "float", .neutral = "0", .combine = "a + b", .axis = 0});
+  for (const Shape& shape : {Shape{1000003}, Shape{20011, 67}}) {
+    const Array x = Model::noise(float32, shape, 1).upload();
+    running(x);
+    for (const Array& result : {x, total(x)}) {
+      const std::vector<std::byte> bytes = bytes_of(result);
+      const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+      fmt::print("{:x}\n", std::hash<std::string_view>()(text));
+    }
+  }
+}
+
+void print_from_kernel() {
+  GridKernel(R"(kernel void greet() {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_global_id(0) == 5) printf("%d %.1f ", (int)get_local_id(0), 2.5f);
+  })")(Grid(8).in_groups(4));
+  _exit(0);  // without flushing
 }
 
 void use_setters() {
@@ -128,6 +157,8 @@ int run(const std::string& name) {
       {"once", [] { count_compiles(1); }},
       {"often", [] { count_compiles(300); }},
       {"digests", print_digests},
+      {"pattern digests", print_pattern_digests},
+      {"printf", print_from_kernel},
       {"setters", use_setters},
       {"statics", leave_static_arrays},
       {"signals", print_changed_handlers},

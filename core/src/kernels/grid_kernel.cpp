@@ -30,6 +30,7 @@ class GridTask final : public Task {
       arguments.push_back({.bytes = argument.local_bytes, .value = argument.value.data()});
       if (!argument.region || argument.region->buffer == nullptr) continue;
       arguments.back().buffer = argument.region->buffer;
+      arguments.back().bytes = argument.region->bytes();
       arguments.back().offset = argument.region->byte_offset();
     }
     if (report_) arguments.push_back({.buffer = report_->buffer()});

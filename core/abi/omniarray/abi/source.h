@@ -56,7 +56,7 @@ typedef struct oa_source {
 typedef struct oa_argument {
   oa_buffer* buffer; /* NULL for a null pointer */
   uint64_t offset;   /* in the buffer, in bytes */
-  uint64_t bytes;    /* of local memory */
+  uint64_t bytes;    /* of local memory, or of the buffer from `offset` on */
   const void* value; /* not aligned */
 } oa_argument;
 

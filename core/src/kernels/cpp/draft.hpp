@@ -22,7 +22,9 @@ class Draft {
   [[nodiscard]] const Token& operator[](std::size_t at) const {
     return at < size() ? *slots_[at].token : outside_;
   }
-  [[nodiscard]] bool is(std::size_t at, std::string_view text) const { return (*this)[at].is(text); }
+  [[nodiscard]] bool is(std::size_t at, std::string_view text) const {
+    return (*this)[at].is(text);
+  }
   [[nodiscard]] bool is_any(std::size_t at, std::string_view list) const {
     return is_among((*this)[at].text, list);
   }
@@ -40,6 +42,11 @@ class Draft {
   [[nodiscard]] std::size_t skip(std::size_t at) const { return std::max(at, partner(at)) + 1; }
   /// The comma, semicolon, colon or bracket that ends the assignment-expression at `begin`.
   [[nodiscard]] std::size_t expression_end(std::size_t begin) const;
+  /// For a `for` or a `while`: its block, or else what follows up to the first semicolon.
+  [[nodiscard]] TokenRange loop_body(std::size_t keyword) const {
+    const std::size_t begin = skip(keyword + 1);
+    return {begin, is(begin, "{") ? skip(begin) : expression_end(begin)};
+  }
   /// The parts between the commas of the group that `open` opens.
   [[nodiscard]] std::vector<TokenRange> items(std::size_t open) const;
 

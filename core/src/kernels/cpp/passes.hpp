@@ -27,6 +27,12 @@ void convert_pointers(Draft& draft, const Declarations& names);
 /// Atomics, group copies and printf.
 void rewrite_built_in_calls(Draft& draft, const Declarations& names);
 
+/// Subscripts that move evenly from one work-item to the next.
+void mark_steps(Draft& draft, const Declarations& names);
+
+/// Sums that are best left scalar.
+void mark_sums(Draft& draft, const Declarations& names);
+
 void rewrite_designators(Draft& draft, const Declarations& names);
 
 /// Qualifiers, the hidden work-item, and missing returns. `kernel` is the one that a grid runs, or

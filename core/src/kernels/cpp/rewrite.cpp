@@ -20,6 +20,8 @@ Tokens rewrite_as_cpp(const Module& module) {
   rewrite_choices(draft, names);
   convert_pointers(draft, names);
   rewrite_built_in_calls(draft, names);
+  if (kernel != nullptr) mark_steps(draft, names);
+  mark_sums(draft, names);
   rewrite_designators(draft, names);
   const std::string entry = rewrite_functions(draft, names, kernel);
   rewrite_types(draft, names);

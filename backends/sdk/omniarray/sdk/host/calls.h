@@ -86,35 +86,51 @@ struct Cascade {
     EACH_LANE total[l] = copy[l];                                     \
   }
 
-/* The first pass of a scan along the lanes. */
-OA_FN void total_of_lanes(oa_total& total, const oa_total* values, int n) {
-  if (IS_FULL) total = OA_USER_COMBINE(total, tree_in_order<W>(values));
-  else for (int l = 0; l < n; ++l) total = OA_USER_COMBINE(total, values[l]);
-}
+/* A scan along the lanes, from and into `total`. That is kept in two parts, so that it is rounded
+ * once for many blocks and not once for each element. */
+struct LaneScan {
+  enum { run = 8, blocks_in_part = 64 };
 
-/* Scans along the lanes, from and into `total`. Runs are scanned on their own, so that the processor
- * overlaps them, and only then joined. */
-template <bool IsExclusive>
-OA_FN void scan_lanes(oa_total& total, oa_total* __restrict out, const oa_total* values, int n) {
-  enum { run = 8 };
-  int first = 0;
-  for (; first + run <= n; first += run) {
-    oa_total sum = values[first];
-    out[first] = IsExclusive ? total : OA_USER_COMBINE(total, sum);
-    _Pragma("GCC unroll 8")
-    for (int l = 1; l < run; ++l) {
-      const oa_total next = OA_USER_COMBINE(sum, values[first + l]);
-      out[first + l] = OA_USER_COMBINE(total, IsExclusive ? sum : next);
-      sum = next;
-    }
-    total = OA_USER_COMBINE(total, sum);
+  /* The first pass only wants the total. */
+  __attribute__((always_inline)) void skip(oa_total& total, const oa_total* values, int n) {
+    oa_total block = values[0];
+    if (IS_FULL) block = tree_in_order<W>(values);
+    else for (int l = 1; l < n; ++l) block = OA_USER_COMBINE(block, values[l]);
+    add(total, block);
   }
-  for (int l = first; l < n; ++l) {
-    const oa_total next = OA_USER_COMBINE(total, values[l]);
-    out[l] = IsExclusive ? total : next;
-    total = next;
+
+  /* Runs are scanned on their own, so that the processor overlaps them, and only then joined. */
+  template <bool IsExclusive>
+  __attribute__((always_inline)) void scan(oa_total& total, oa_total* __restrict out,
+                                           const oa_total* values, int n) {
+    oa_total block = OA_USER_NEUTRAL();
+    const auto scan_run = [&](int first, int count) __attribute__((always_inline)) {
+      const oa_total before = OA_USER_COMBINE(total, block);
+      oa_total sum = values[first];
+      out[first] = IsExclusive ? before : OA_USER_COMBINE(before, sum);
+      _Pragma("GCC unroll 8")
+      for (int l = 1; l < count; ++l) {
+        const oa_total next = OA_USER_COMBINE(sum, values[first + l]);
+        out[first + l] = OA_USER_COMBINE(before, IsExclusive ? sum : next);
+        sum = next;
+      }
+      block = OA_USER_COMBINE(block, sum);
+    };
+    int first = 0;
+    for (; first + run <= n; first += run) scan_run(first, run);
+    for (; first < n; ++first) scan_run(first, 1);
+    add(total, block);
   }
-}
+
+  __attribute__((always_inline)) void add(oa_total& total, const oa_total& block) {
+    if (blocks++ % blocks_in_part == 0) earlier = total, recent = block;
+    else recent = OA_USER_COMBINE(recent, block);
+    total = OA_USER_COMBINE(earlier, recent);
+  }
+
+  oa_total earlier, recent;
+  unsigned blocks = 0;
+};
 
 /* As the primitive `merge`. The others are the earlier totals. */
 static __attribute__((flatten)) void merge_totals(void* into, oa_long*, const void* from,

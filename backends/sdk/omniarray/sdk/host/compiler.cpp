@@ -94,10 +94,22 @@ std::string maths_source() {
 std::string errors_in(const std::string& output) {
   std::istringstream lines(output);
   std::string errors;
+  bool follows_users_error = false;
   for (std::string line; std::getline(lines, line);) {
     const auto has = [&](std::string_view words) { return line.find(words) != std::string::npos; };
-    if (has(" error: ") || has("required from here") || has("requested here")) {
-      (errors += errors.empty() ? "" : "\n") += line;
+    const bool is_error = has(" error: ");
+    if (!is_error && !has("required from here") && !has("requested here")) continue;
+    // After an error of the user's, g++ explains in the same form why each overload failed.
+    if (!line.starts_with("built-ins:")) {
+      follows_users_error = is_error;
+    } else if (follows_users_error || !is_error) {
+      continue;
+    }
+    (errors += errors.empty() ? "" : "\n") += line;
+  }
+  for (const std::string_view scope : {"oa_builtin::", "oa_user::", "oa_vectors::"}) {
+    for (std::size_t at = 0; (at = errors.find(scope, at)) != std::string::npos;) {
+      errors.erase(at, scope.size());
     }
   }
   return errors.empty() ? output : errors;
@@ -113,6 +125,14 @@ std::string fill(std::string_view skeleton,
   std::string source(skeleton);
   for (const auto& [hole, text] : sorted) source.replace(skeleton.rfind(hole), hole.size(), text);
   return source;
+}
+
+bool has_loop(std::string text) {
+  std::erase(text, ' ');
+  for (std::size_t at = 0; (at = text.find("while(", at)) != std::string::npos; ++at) {
+    if (text.compare(at, 8, "while(0)") != 0) return true;
+  }
+  return text.find("for(") != std::string::npos;
 }
 
 void* load_kernel(const std::string& name, const std::string& source) {

@@ -14,6 +14,9 @@ namespace omniarray::sdk::host {
 std::string fill(std::string_view skeleton,
                  std::initializer_list<std::pair<std::string_view, std::string_view>> holes);
 
+/// Whether a user's text seems to have a loop. It is a guess, for tuning.
+bool has_loop(std::string text);
+
 /// The address of `oa_kernel` in source that holds nothing of a user's.
 void* load_kernel(const std::string& name, const std::string& source);
 

@@ -254,6 +254,7 @@ class Generator {
                   identity_expression(program_[value].combiner, dtype)));
       line(format("EACH_LANE t{0}[l] = identity{0}, w{0}[l] = 0;", value));
       if (has_cascade(value)) line(format("Cascade cascade{0}; unsigned steps{0} = 0;", value));
+      if (is_user_scan(value) && lanes_.loop != 0) line(format("LaneScan scan{};", value));
     }
     if (loop == program_.main_loop) {
       line("if (t->phase == OA_PHASE_RESUME) {");
@@ -446,9 +447,9 @@ class Generator {
     }
     end_segment();
     const std::string values = block_input(value, 0);
-    line(format("if (t->phase == OA_PHASE_PARTIAL) {{ total_of_lanes(t{}[0], {}, n); continue; }}",
+    line(format("if (t->phase == OA_PHASE_PARTIAL) {{ scan{0}.skip(t{0}[0], {1}, n); continue; }}",
                 value, values));
-    line(format("LANES({1}, b{0}); scan_lanes<{2}>(t{0}[0], b{0}, {3}, n);", value, type(value),
+    line(format("LANES({1}, b{0}); scan{0}.scan<{2}>(t{0}[0], b{0}, {3}, n);", value, type(value),
                 is_exclusive, values));
   }
 

@@ -1,3 +1,4 @@
+#include <omniarray/sdk/host/compiler.hpp>
 #include <omniarray/sdk/host/schedule.hpp>
 
 namespace omniarray::sdk::host {
@@ -33,15 +34,7 @@ bool is_row_sum(const Program& program, int loop) {
 
 /// A guess at how many instructions a call is worth. A function with a loop may take any time, and
 /// is better spread over the threads too early than too late.
-int call_size(const Program& program) {
-  std::string text = program.user.text;
-  std::erase(text, ' ');
-  bool has_loop = text.find("for(") != std::string::npos;
-  for (std::size_t at = 0; (at = text.find("while(", at)) != std::string::npos; ++at) {
-    has_loop = has_loop || text.compare(at, 8, "while(0)") != 0;
-  }
-  return has_loop ? 128 : 2;
-}
+int call_size(const Program& program) { return has_loop(program.user.text) ? 128 : 2; }
 
 LoopSchedule schedule_loop(const Program& program, const Lanes& lanes, int loop) {
   LoopSchedule schedule;

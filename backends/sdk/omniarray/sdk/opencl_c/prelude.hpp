@@ -13,6 +13,8 @@
 //
 //   OA_CL_SHARED          the storage class of a kernel's __local variables; by default
 //                         __shared__ under NVRTC, and `static thread_local` elsewhere
+//   OA_CL_LANE(item)      a long below 2^14 that counts the work-items of a loop to be vectorised;
+//                         only if no buffer is over 2^31 - 2^21 bytes
 //   OA_CL_MATH(name, S)   the function for a maths name such as `sin`, for S of f32 or f64
 //
 // The text puts all that it declares in the namespace `oa_cl`. A grid's has an inline function

@@ -15,7 +15,9 @@ constexpr std::uint64_t max_id = std::uint64_t{1} << 62;
 
 /// Of a group whose size is left to us. The fibers of a larger one outgrow the first-level cache.
 constexpr long chosen_group_items = 64;
+/// These two are what OA_CL_LANE promises.
 constexpr long max_tile_items = 16384;
+constexpr std::uint64_t max_narrow_bytes = (1U << 31) - (1U << 21);
 /// Work-items may differ in cost.
 constexpr long tiles_per_thread = 16;
 
@@ -84,9 +86,13 @@ oa_grid_task cut_grid(const GridSource& source, const oa_grid& grid, int threads
   return task;
 }
 
-bool has_wide_ids(const oa_grid& grid) {
+bool is_wide(const GridSource& source, const oa_grid& grid) {
   for (int d = 0; d < 3; ++d) {
     if (grid.offset[d] + grid.size[d] > INT_MAX) return true;
+  }
+  for (std::size_t n = 0; !source.uses_barriers() && n < source.parameters.size(); ++n) {
+    const bool is_buffer = source.parameters[n].kind == OA_PARAMETER_BUFFER;
+    if (is_buffer && grid.arguments[n].bytes > max_narrow_bytes) return true;
   }
   return false;
 }

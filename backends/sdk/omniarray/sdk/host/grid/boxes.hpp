@@ -8,7 +8,7 @@ namespace omniarray::sdk::host {
 /// A task for the whole grid, without arguments or stacks. Throws if it is over a limit.
 oa_grid_task cut_grid(const GridSource& source, const oa_grid& grid, int threads);
 
-/// Whether some id does not fit an int.
-bool has_wide_ids(const oa_grid& grid);
+/// Whether an id, or an index into a buffer, may come near the end of an int.
+bool is_wide(const GridSource& source, const oa_grid& grid);
 
 }  // namespace omniarray::sdk::host

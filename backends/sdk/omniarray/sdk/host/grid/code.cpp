@@ -16,7 +16,7 @@ namespace {
 
 using Entry = void (*)(const oa_grid_task*);
 
-Entry compile(const GridSource& source, bool has_wide_ids) {
+Entry compile(const GridSource& source, bool is_wide) {
   std::string loads;
   std::string arguments;
   for (std::size_t n = 0; n < source.parameters.size(); ++n) {
@@ -26,7 +26,7 @@ Entry compile(const GridSource& source, bool has_wide_ids) {
   const std::string text =
       fill(embedded::grid_skeleton_h, {{"$task", embedded::grid_task_h},
                                        {"$uses_barriers", source.uses_barriers() ? "1" : "0"},
-                                       {"$id_type", has_wide_ids ? "long" : "int"},
+                                       {"$is_wide", is_wide ? "1" : "0"},
                                        {"$text", with_prelude(source.text)},
                                        {"$load_arguments", loads},
                                        {"$arguments", arguments}});
@@ -35,6 +35,10 @@ Entry compile(const GridSource& source, bool has_wide_ids) {
   if ((source.flags & OA_SOURCE_RELAXED_MATH) != 0) {
     flags += " -fassociative-math -freciprocal-math -fno-signed-zeros";
   }
+#if defined(__x86_64__)
+  // A kernel's own loops tend to be short, or to take their vectors apart to sum them in order.
+  if (has_loop(source.text)) flags += " -mprefer-vector-width=256";
+#endif
   return reinterpret_cast<Entry>(load_user_code(source.name, text, UserCodeKind::grid, flags)[0]);
 }
 
@@ -80,8 +84,8 @@ GridSource::GridSource(const oa_source& source)
       flags(source.flags),
       parameters(source.parameters, source.parameters + source.parameter_count) {}
 
-GridCode::GridCode(const GridSource& source, bool has_wide_ids)
-    : entry_(compile(source, has_wide_ids)),
+GridCode::GridCode(const GridSource& source, bool is_wide)
+    : entry_(compile(source, is_wide)),
       frame_bytes_(measure_frame()),
       local_bytes_(thread_local_bytes(entry_)) {}
 

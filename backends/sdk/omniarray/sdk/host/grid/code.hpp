@@ -28,8 +28,8 @@ struct GridSource {
 
 class GridCode {
  public:
-  /// Compiles it, or takes it from the cache. Without `has_wide_ids`, ids must fit an int.
-  GridCode(const GridSource& source, bool has_wide_ids);
+  /// Compiles it, or takes it from the cache. Only wide code can run a wide launch.
+  GridCode(const GridSource& source, bool is_wide);
 
   /// Fills in the functions of `task`, and runs it.
   void run(oa_grid_task& task) const;

@@ -5,8 +5,15 @@ $task
 #define OA_USES_BARRIERS $uses_barriers
 #define OA_GRID_FN inline __attribute__((always_inline))
 
-/* An int unless the grid is too large, so that `int i = get_global_id(0)` is the loop's own counter. */
-typedef $id_type oa_id;
+#if $is_wide
+typedef long oa_id;
+#else
+/* So that `int i = get_global_id(0)` is the loop's own counter. */
+typedef int oa_id;
+#if !OA_USES_BARRIERS
+#define OA_CL_LANE(item) item.local.x
+#endif
+#endif
 
 struct oa_triple {
   OA_GRID_FN unsigned long at(unsigned d, long beyond) const {
@@ -40,7 +47,12 @@ struct oa_fiber {
   oa_transfer (*jump)(void*, void*);
 };
 
+#define OA_LOOK_AHEAD 2
+
 static OA_GRID_FN void oa_hand_on(oa_fiber* self, oa_fiber* next) {
+  /* A group's frames outgrow the first-level cache and its TLB. */
+  const char* const later = (const char*)next[OA_LOOK_AHEAD].context;
+  for (int line = 0; line < 3; ++line) __builtin_prefetch(later + 64 * line);
   asm volatile("" ::: "memory");
   const oa_transfer from = self->jump(next->context, self);
   ((oa_fiber*)from.data)->context = from.context;
@@ -164,12 +176,12 @@ static void oa_run_task(const oa_grid_task* task) {
   }
   const oa_triple box = oa_triple_of(task->box);
   const long items = box.x * box.y * box.z;
-  oa_fiber* const ring = (oa_fiber*)__builtin_alloca((items + 1) * sizeof(oa_fiber));
+  oa_fiber* const ring = (oa_fiber*)__builtin_alloca((items + 1 + OA_LOOK_AHEAD) * sizeof(oa_fiber));
   oa_triple local{};
   for (long n = 0; n < items; ++n, oa_advance(local, box)) {
     ring[n] = {begin(n, {&team, ring + n, local}).context, task->jump};
   }
-  ring[items].jump = task->jump;
+  for (long n = 0; n <= OA_LOOK_AHEAD; ++n) ring[items + n] = ring[0];
   for (; team.round < task->count; ++team.round, oa_advance(team.group, oa_triple_of(task->boxes))) {
     team.running = items;
     while (team.running != 0) oa_hand_on(ring + items, ring);

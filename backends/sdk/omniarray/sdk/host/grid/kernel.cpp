@@ -8,11 +8,13 @@
 #include <omniarray/sdk/host/grid/kernel.hpp>
 #include <omniarray/sdk/host/grid/stacks.hpp>
 #include <omniarray/sdk/host/once.hpp>
+#include <utility>
 
 namespace omniarray::sdk::host {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
 
 constexpr std::uint64_t max_local_bytes = 16 << 20;
 constexpr std::uint64_t max_private_bytes = 64 << 20;
@@ -20,6 +22,10 @@ constexpr std::uint64_t max_private_bytes = 64 << 20;
 constexpr std::size_t argument_alignment = 128;
 /// Less work than this is not worth waking other threads for.
 constexpr std::chrono::microseconds short_time{20};
+/// A trial of all threads is long beside the time that they take to wake.
+constexpr std::chrono::microseconds trial_time{200};
+/// Per thread. With fewer, the others would wait too long while one thread is tried.
+constexpr long min_boxes_for_trial = 16;
 /// Bounds the numbers that a parallel loop multiplies.
 constexpr long max_pieces = 1 << 20;
 
@@ -92,6 +98,64 @@ class BoxRunner {
   oa_grid_task task_;
 };
 
+/// One launch, whose boxes are run from the first on, in stretches.
+class Launch {
+ public:
+  Launch(const GridSource& source, const GridCode& code, const oa_grid& grid,
+         const oa_grid_task& task, const Workers& workers)
+      : source_(source), code_(code), grid_(grid), task_(task), workers_(workers) {}
+
+  [[nodiscard]] long left() const { return task_.count - done_; }
+
+  /// Runs up to `count` boxes on all threads, and returns the time for each.
+  Seconds run_together(long count) {
+    count = std::min(count, left());
+    const Clock::time_point start = Clock::now();
+    const long each = (count - 1) / max_pieces + 1;
+    workers_.run((count - 1) / each + 1, [&](long begin, long end) {
+      BoxRunner(source_, code_, grid_, task_)
+          .run(done_ + begin * each, std::min(end * each, count) - begin * each);
+    });
+    done_ += count;
+    return Seconds(Clock::now() - start) / count;
+  }
+
+  /// Runs boxes on this thread until they have taken `total`, or one takes longer than `each`.
+  /// Returns the time for each of the last.
+  Seconds run_alone(Seconds total, Seconds each = Seconds::max()) {
+    const abi::DefaultFloatMode mode;
+    BoxRunner runner(source_, code_, grid_, task_);
+    const Clock::time_point start = Clock::now();
+    Clock::time_point now = start;
+    for (long count = 1;;) {
+      runner.run(done_, count);
+      done_ += count;
+      const Clock::time_point before = std::exchange(now, Clock::now());
+      const Seconds latest = Seconds(now - before) / count;
+      if (left() == 0 || now - start >= total || latest > each) return latest;
+      count = std::min(now - before < short_time ? 4 * count : count, left());
+    }
+  }
+
+  /// Threads that keep taking one cache line from each other are slower than one thread. This tries
+  /// both ways, and goes on alone for as long as that is quicker.
+  void run_while_contended() {
+    const Seconds alone = run_alone(short_time);
+    if (left() == 0) return;
+    const auto trial = static_cast<long>(trial_time / std::max(alone, Seconds(1e-9)));
+    const Seconds together = run_together(std::max(trial, 2L * workers_.count()));
+    if (left() != 0 && together > alone) run_alone(Seconds::max(), together);
+  }
+
+ private:
+  const GridSource& source_;
+  const GridCode& code_;
+  const oa_grid& grid_;
+  const oa_grid_task& task_;
+  const Workers& workers_;
+  long done_ = 0;
+};
+
 class HostGridKernel final : public GridKernel {
  public:
   HostGridKernel(const oa_source& source, const Workers& workers)
@@ -102,39 +166,26 @@ class HostGridKernel final : public GridKernel {
 
   void launch(const oa_grid& grid) override {
     const oa_grid_task task = cut_grid(source_, grid, workers_.count());
-    const GridCode& code =
-        has_wide_ids(grid) ? made_once(wide_code_, [&] { return GridCode(source_, true); }) : code_;
+    const GridCode& code = is_wide(source_, grid)
+                               ? made_once(wide_code_, [&] { return GridCode(source_, true); })
+                               : code_;
     check_memory(code, grid);
 
     const Clock::time_point start = Clock::now();
-    const long done = was_short_ ? run_while_short(code, grid, task, start) : 0;
-    const long left = task.count - done;
-    if (left != 0) {
-      const long each = (left - 1) / max_pieces + 1;
-      workers_.run((left - 1) / each + 1, [&](long begin, long end) {
-        BoxRunner(source_, code, grid, task)
-            .run(done + begin * each, std::min(end * each, left) - begin * each);
-      });
+    Launch boxes(source_, code, grid, task, workers_);
+    const int threads = workers_.count();
+    if (threads > 1 && (source_.flags & OA_SOURCE_USES_ATOMICS) != 0 &&
+        task.count >= min_boxes_for_trial * threads) {
+      boxes.run_while_contended();
+    } else if (threads > 1 && was_short_) {
+      boxes.run_alone(short_time / 2);
     }
+    if (boxes.left() != 0) boxes.run_together(boxes.left());
     was_short_ = Clock::now() - start < short_time;
     if ((source_.flags & OA_SOURCE_PRINTS) != 0) std::fflush(stdout);
   }
 
  private:
-  /// Runs ever longer runs of boxes on this thread, and returns how many it has run.
-  long run_while_short(const GridCode& code, const oa_grid& grid, const oa_grid_task& task,
-                       Clock::time_point start) const {
-    const abi::DefaultFloatMode mode;
-    BoxRunner runner(source_, code, grid, task);
-    long done = 0;
-    do {
-      const long count = std::min(3 * done + 1, task.count - done);
-      runner.run(done, count);
-      done += count;
-    } while (done < task.count && Clock::now() - start < short_time / 2);
-    return done;
-  }
-
   void check_memory(const GridCode& code, const oa_grid& grid) const {
     std::uint64_t local = code.local_bytes();
     for (std::size_t n = 0; n < source_.parameters.size(); ++n) {

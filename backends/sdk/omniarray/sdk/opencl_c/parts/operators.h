@@ -51,6 +51,14 @@ OA_CL_OPERATOR(oa_modulo, %, R(a) % oa_safe_divisor<R>(b))
 OA_CL_OPERATOR(oa_shift_left, <<, U(a) << (b & (oa_bits<R> - 1)))
 OA_CL_OPERATOR(oa_shift_right, >>, R(a) >> (b & (oa_bits<R> - 1)))
 
+//: oa_keep_scalar
+// It costs no instruction. g++ will not vectorise a sum through it, but will a loop round an unrolled one.
+template <class T> OA_CL_FN void oa_keep_scalar(T& sum) {
+#if __GNUC__ >= 12 && !defined(__CUDACC_RTC__) && !defined(__ASSOCIATIVE_MATH__)
+  if constexpr (oa_is_real<T>) sum = __builtin_assoc_barrier(sum);
+#endif
+}
+
 //: OA_CL_SHIFT
 #define OA_CL_SHIFT(op) oa_tag() op /* for oa_shift_left, oa_shift_right */
 

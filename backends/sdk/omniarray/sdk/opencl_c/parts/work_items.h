@@ -12,6 +12,19 @@ OA_CL_QUERY(get_local_size, local_size)
 OA_CL_QUERY(get_num_groups, num_groups)
 OA_CL_QUERY(get_global_offset, global_offset)
 
+//: oa_stepping
+// An index that may grow by `step`, at most 64, from lane to lane. Written as a part that stays and a
+// 64-bit part that moves, it is the same number, and a compiler can see its stride.
+template <int step, class T> OA_CL_FN auto oa_stepping(const ::oa_item& item, T index) {
+#ifdef OA_CL_LANE
+  if constexpr (oa_same<T, int> || oa_same<T, uint>) {
+    const long moved = step * OA_CL_LANE(item);
+    return int(uint(index) - uint(moved)) + moved;
+  } else
+#endif
+  return index;
+}
+
 //: get_work_dim
 OA_CL_FN uint get_work_dim(const ::oa_item& item) { return item.work_dim(); }
 
