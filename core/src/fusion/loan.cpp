@@ -1,5 +1,7 @@
 #include "fusion/loan.hpp"
 
+#include <utility>
+
 #include "fusion/evaluate.hpp"
 #include "runtime/mutex.hpp"
 
@@ -26,28 +28,37 @@ Loan::Loan(std::shared_ptr<Storage> storage, Use use, bool is_deferred) : use_(u
     return;
   }
   value_ = storage->value();
-  if (use == Use::read) {
-    const std::scoped_lock lock(mutex(Lock::graph));
-    ++value_->launches_reading;
-    return;
-  }
+  if (use != Use::read) promise(*storage);
+  // Another storage may share the value, and must not write to it in place meanwhile.
+  const std::scoped_lock lock(mutex(Lock::graph));
+  reading_ = value_.get();
+  ++reading_->launches_reading;
+}
+
+void Loan::promise(Storage& storage) {
   promise_ = record(value_->device, value_->dtype, value_->shape, {.kind = NodeKind::promise});
   promise_->filled_by = fork_generation();
-  storage->rebind(promise_);
+  storage.rebind(promise_);
 }
 
 Loan::~Loan() {
   if (promise_) fail(nullptr);
-  if (use_ != Use::read) return;
+  stop_reading();
+}
+
+void Loan::stop_reading() {
+  if (reading_ == nullptr) return;
   const std::scoped_lock lock(mutex(Lock::graph));
-  --value_->launches_reading;
+  --std::exchange(reading_, nullptr)->launches_reading;
 }
 
 oa_buffer* Loan::open() {
   if (use_ == Use::read) {
     evaluate_for_reading(value_);
   } else if (promise_) {
-    value_ = take_contents();
+    ValuePtr own = take_contents();
+    stop_reading();
+    value_ = std::move(own);
   } else if (use_ == Use::update) {
     evaluate_for_reading(storage_->value());
     storage_->make_private();

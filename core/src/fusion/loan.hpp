@@ -28,12 +28,15 @@ class Loan {
   void fail(const std::exception_ptr& error);
 
  private:
+  void promise(Storage& storage);
+  void stop_reading();
   /// A value that nothing else can see: the contents if possible, or else a copy or a new one.
   ValuePtr take_contents();
 
   std::shared_ptr<Storage> storage_;  // only if the loan writes and is not deferred
   Use use_;
-  ValuePtr value_;  // what is lent
+  ValuePtr value_;            // what is lent
+  Value* reading_ = nullptr;  // the same, while it counts this among its readers
   ValuePtr promise_;
 };
 

@@ -1,8 +1,10 @@
 #include "runtime/work_queue.hpp"
 
-#include <cxxabi.h>
+#include <unistd.h>
 
+#include <cstdlib>
 #include <thread>
+#include <vector>
 
 #include "runtime/lifetime.hpp"
 #include "runtime/mutex.hpp"
@@ -11,6 +13,31 @@ namespace omniarray::detail {
 namespace {
 
 thread_local const WorkQueue* own_queue = nullptr;
+
+/// Guarded by Lock::queues.
+struct Started : std::vector<WorkQueue*> {};
+
+/// Launches queue callbacks, so those come last.
+void finish_all() {
+  std::unique_lock lock(mutex(Lock::queues));
+  const std::vector<WorkQueue*> queues = immortal<Started>();
+  lock.unlock();
+  if (own_queue != nullptr) return;  // the other queues may be waiting for this very job
+  for (WorkQueue* queue : queues) queue->drain();
+  callback_queue().drain();
+}
+
+/// A thread's own objects are destroyed before any exit handler runs. So jobs end while the
+/// application's statics and those of the drivers, however late they were made, are still whole.
+struct ExitWatch {
+  ~ExitWatch() { finish_all(); }
+};
+
+[[maybe_unused]] const bool is_watching = [] {
+  if (gettid() != getpid()) return false;
+  thread_local const ExitWatch watch;
+  return true;
+}();
 
 }  // namespace
 
@@ -22,12 +49,8 @@ void WorkQueue::push(std::function<void()> job) {
     finished_ = pushed_.load();
     std::thread([this] { serve(); }).detach();
     generation_ = fork_generation();
-    // Registered now, this runs before the exit handlers of the drivers that the jobs use.
-    const auto finish = [](void* queue) {
-      static_cast<WorkQueue*>(queue)->drain();
-      callback_queue().drain();
-    };
-    __cxxabiv1::__cxa_atexit(finish, this, nullptr);
+    immortal<Started>().push_back(this);
+    std::atexit(finish_all);  // for an exit from another thread than the main one
   }
   jobs_->push_back(std::move(job));
   ++pushed_;

@@ -38,26 +38,12 @@ constexpr std::string_view segmented_total_text = R"(
     return oa_pattern_pair(oa_pattern_join(a.value, b.value), a.starts);
   })";
 
-Tokens joined(std::initializer_list<TokenSpan> parts) {
-  Tokens tokens;
-  for (const TokenSpan part : parts) append(tokens, part);
-  return tokens;
-}
-
 class Generator {
  public:
-  Generator(PatternCode& code, const PatternText& text, Snippets snippets)
-      : code_(code),
-        text_(text),
-        snippets_(std::move(snippets)),
-        expressions_(spliced("HOLE; HOLE;", {snippets_.map, snippets_.segment_start})),
-        tokens_(snippets_.preamble) {}
+  Generator(PatternCode& code, const PatternText& text, const Snippets& snippets)
+      : code_(code), text_(text), snippets_(snippets), tokens_(std::move(code.declarations)) {}
 
   void run() {
-    if (text_.kind != Kind::elementwise) {
-      append(tokens_, spliced("typedef HOLE oa_pattern_value;", {snippets_.type}));
-    }
-    read_signature();
     if (text_.kind != Kind::elementwise) write_map();
     if (text_.kind == Kind::reduction) {
       write_finish();
@@ -65,56 +51,13 @@ class Generator {
       write_store();
     }
     code_.module.emplace(std::move(tokens_));
-    if (text_.kind != Kind::elementwise) read_total();
+    code_.total = code_.module->type_named(pattern_names::total).value_or(DataType());
   }
 
  private:
   [[nodiscard]] bool is_segmented() const { return !snippets_.segment_start.empty(); }
   [[nodiscard]] const Parameter& parameter(int number) const {
     return code_.signature->parameters[number];
-  }
-
-  /// The front end tells what the snippets do, from functions that are never compiled.
-  void read_signature() {
-    const Module probe(
-        joined({tokens_, spliced("void oa_reads(HOLE) { HOLE } void oa_all(HOLE) { HOLE HOLE; }",
-                                 {snippets_.parameters, expressions_, snippets_.parameters,
-                                  expressions_, snippets_.store})}));
-    Signature signature = probe.signature(*probe.find("oa_all"));
-    signature.name = text_.options.name;
-    for (const Parameter& each : probe.signature(*probe.find("oa_reads")).parameters) {
-      if (each.does_write) refuse("the map may only read, but it writes to", each);
-      if (each.passing == Parameter::Passing::local)
-        refuse("a pattern has no work-groups for", each);
-      if (each.name == "i" || (each.name == "item" && text_.kind == Kind::scan)) {
-        refuse("the pattern itself defines", each);
-      }
-    }
-    for (Parameter& each : signature.parameters) {
-      code_.usages.push_back(usage_of(each, expressions_, snippets_.store));
-      each.may_write = each.may_write && mentions(snippets_.store, each.name);
-    }
-    if (std::ranges::count(signature.parameters, Parameter::Passing::pointer,
-                           &Parameter::passing) == 0) {
-      fail<CompileError>(signature.name,
-                         "no parameter is a pointer, so there are no elements to run over");
-    }
-    if (const std::optional<DataType> type = probe.type_named("oa_pattern_value")) value_ = *type;
-    code_.signature = std::make_shared<const Signature>(std::move(signature));
-  }
-
-  [[noreturn]] void refuse(std::string_view why, const Parameter& culprit) const {
-    fail<CompileError>(text_.options.name, "{} parameter '{}'", why, culprit.name);
-  }
-
-  void read_total() {
-    code_.total = code_.module->type_named(pattern_names::total).value_or(DataType());
-    if (value_.bytes == 0 || code_.total.bytes == 0 ||
-        code_.total.bytes > OA_MAX_USER_TOTAL_BYTES) {
-      fail<CompileError>(
-          text_.options.name,
-          "`type` must be a number, a vector or a struct of up to 128 bytes, not '{}'", text_.type);
-    }
   }
 
   /// Fills in a stage for what `body` uses. Returns the function's start: its parameters, and the
@@ -136,8 +79,8 @@ class Generator {
         stage.tables.push_back(number);
         pointers += format(", __global {}void* oa_table{}", qualifier, number);
         locals += format("__global {0}{1}* {2} = (__global {0}{1}*)oa_table{3};",
-                         is_const(number) ? "const " : "", type.spelling, name, number);
-      } else if (usage.is_overwritten) {
+                         usage.is_const ? "const " : "", type.spelling, name, number);
+      } else if (usage.is_overwritten && is_written) {
         locals += format("{} {};", type.spelling, name);
       } else if (type.is_number()) {
         stage.values.push_back(number);
@@ -163,15 +106,6 @@ class Generator {
     return format("{}({}) {{ {}", stage.function, list.empty() ? "void" : list.substr(2), locals);
   }
 
-  /// Whether the user declared what a pointer points to as read-only.
-  [[nodiscard]] bool is_const(int number) const {
-    const TokenSpan declaration = split(snippets_.parameters).at(number);
-    const auto star = std::ranges::find(declaration, "*", &Token::text);
-    return std::any_of(declaration.begin(), star, [](const Token& token) {
-      return is_among(token.text, "const constant __constant");
-    });
-  }
-
   void write_map() {
     append(tokens_, spliced(value_text, {snippets_.neutral, snippets_.combine}));
     append(tokens_, generated(is_segmented() ? segmented_total_text : plain_total_text));
@@ -187,13 +121,13 @@ class Generator {
   }
 
   void write_finish() {
-    const bool is_number = value_.is_number();
+    const bool is_number = code_.value.is_number();
     if (!is_number && (snippets_.finish.empty() || !text_.result_dtype)) {
       fail<ValueError>(text_.options.name,
                        "'{}' is not a number, so the reduction needs `finish` and `dtype`",
                        text_.type);
     }
-    const DType dtype = text_.result_dtype.value_or(value_.dtype);
+    const DType dtype = text_.result_dtype.value_or(code_.value.dtype);
     append(tokens_, spliced(format("{} {}(const oa_pattern_total a) {{ return HOLE; }}",
                                    c_name(dtype), pattern_names::finish),
                             {snippets_.finish.empty() ? generated("a") : snippets_.finish}));
@@ -265,16 +199,15 @@ class Generator {
 
   PatternCode& code_;
   const PatternText& text_;
-  Snippets snippets_;
-  Tokens expressions_;  // those that come before the store
+  const Snippets& snippets_;
   Tokens tokens_;
-  DataType value_;
 };
 
 }  // namespace
 
-PatternCode::PatternCode(const PatternText& text, const BuildOptions& options, bool has_float64) {
-  Generator(*this, text, Snippets(text, options, has_float64)).run();
+PatternCode::PatternCode(const PatternText& text, const Snippets& snippets)
+    : PatternInterface(text, snippets) {
+  Generator(*this, text, snippets).run();
 }
 
 }  // namespace omniarray::detail

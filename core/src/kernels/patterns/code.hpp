@@ -1,8 +1,7 @@
 // A pattern's snippets as the functions that a program calls.
 #pragma once
 
-#include "kernels/patterns/snippets.hpp"
-#include "kernels/patterns/usage.hpp"
+#include "kernels/patterns/interface.hpp"
 #include "kernels/source/module.hpp"
 
 namespace omniarray::detail {
@@ -30,14 +29,12 @@ inline constexpr const char* combine = "oa_pattern_combine";
 inline constexpr const char* finish = "oa_pattern_finish";
 }  // namespace pattern_names
 
-struct PatternCode {
+struct PatternCode : PatternInterface {
   /// Throws CompileError.
-  PatternCode(const PatternText& text, const BuildOptions& options, bool has_float64);
+  PatternCode(const PatternText& text, const Snippets& snippets);
 
-  std::shared_ptr<const Signature> signature;
-  /// For a reduction: the same, followed by its result.
+  /// For a reduction: the signature, followed by its result.
   std::shared_ptr<const Signature> with_result;
-  std::vector<Usage> usages;
   Stage map;
   Stage store;
   DataType total;

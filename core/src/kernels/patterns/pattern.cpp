@@ -141,7 +141,7 @@ Pattern::Pattern(PatternText text, Axes axes)
 
 std::shared_ptr<const PatternCode> Pattern::code(bool has_float64) {
   return codes_.get(has_float64 ? "+" : "-", [&] {
-    return std::make_shared<const PatternCode>(text_, options_, has_float64);
+    return std::make_shared<const PatternCode>(text_, Snippets(text_, options_, has_float64));
   });
 }
 

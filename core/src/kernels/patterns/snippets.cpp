@@ -14,6 +14,27 @@ constexpr std::string_view maths_names =
     "expm1 fabs fdim floor fma fmax fmin fmod hypot ldexp lgamma log log10 log1p log2 nextafter "
     "pow remainder rint round rsqrt sin sinh sqrt tan tanh tgamma trunc";
 
+/// A program decides for itself which thread has which elements.
+constexpr std::string_view work_item_names =
+    "get_work_dim get_global_size get_global_id get_local_size get_local_id get_num_groups "
+    "get_group_id get_global_offset barrier async_work_group_copy async_work_group_strided_copy "
+    "wait_group_events";
+
+void check_piece(TokenSpan tokens) {
+  for (std::size_t n = 0; n + 1 < tokens.size(); ++n) {
+    if (!tokens[n + 1].is("(") || !is_among(tokens[n].text, work_item_names)) continue;
+    fail_at(tokens[n].place,
+            fmt::format("a pattern has no work-items for '{}'; use `i`, or a GridKernel",
+                        tokens[n].text));
+  }
+  // A bracket that is left open would take in the generated code after it.
+  for (std::size_t n = 0; n < tokens.size(); ++n) {
+    if (closes(tokens[n]))
+      fail_at(tokens[n].place, fmt::format("'{}' closes nothing", tokens[n].text));
+    if (opens(tokens[n])) n = matching(tokens, n);
+  }
+}
+
 /// Lets snippets use the names of <math.h> and <stdint.h>, unless the preamble defines them itself.
 class CNames {
  public:
@@ -49,17 +70,13 @@ Snippets::Snippets(const PatternText& text, const BuildOptions& options, bool ha
   using Kind = PatternText::Kind;
   Preprocessor preprocessor(options, has_float64);
   preamble = preprocessor.run(text.options.preamble, "preamble");
+  check_piece(preamble);
   const CNames names(preamble);
   names.replace(preamble);
   const auto read = [&](const std::string& piece, const char* field, bool is_needed) {
     Tokens tokens = preprocessor.run(piece, field);
     if (is_needed && tokens.empty()) fail<ValueError>(text.options.name, "`{}` is empty", field);
-    // A bracket that is left open would take in the generated code after it.
-    for (std::size_t n = 0; n < tokens.size(); ++n) {
-      if (closes(tokens[n]))
-        fail_at(tokens[n].place, fmt::format("'{}' closes nothing", tokens[n].text));
-      if (opens(tokens[n])) n = matching(tokens, n);
-    }
+    check_piece(tokens);
     names.replace(tokens);
     return tokens;
   };

@@ -16,7 +16,8 @@ Dims shape_in(const DataType& type, const Region& region) {
 
 class Arrangement {
  public:
-  Arrangement(const PatternCode& code, Invocation& call) : usages_(code.usages), call_(call) {}
+  Arrangement(const PatternInterface& pattern, Invocation& call)
+      : usages_(pattern.usages), call_(call) {}
 
   Dims run() {
     shape_ = common_shape();
@@ -126,6 +127,8 @@ class Arrangement {
 
 }  // namespace
 
-Dims arrange(const PatternCode& code, Invocation& call) { return Arrangement(code, call).run(); }
+Dims arrange(const PatternInterface& pattern, Invocation& call) {
+  return Arrangement(pattern, call).run();
+}
 
 }  // namespace omniarray::detail

@@ -17,6 +17,7 @@ enum class Reach : std::uint8_t {
 
 struct Usage {
   Reach reach = Reach::unused;
+  bool is_const = false;
   bool has_own_element = false;  ///< whether `p[i]` appears
   /// Whether the first thing that happens to `p[i]` is, for certain, a plain assignment.
   bool is_overwritten = false;
