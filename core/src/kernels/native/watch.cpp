@@ -51,7 +51,8 @@ Watch::Region::Region(std::byte* low, std::size_t size)
     reserved = pages * page_size + 2 * margin;
     start = static_cast<std::byte*>(reserve(nullptr, reserved));
     if (start != nullptr) break;
-    if ((margin /= 16) < narrowest_margin) {
+    margin /= 16;
+    if (margin < narrowest_margin) {
       throw MemoryError(fmt::format("there is no room for a checked copy of {} bytes", bytes));
     }
   }
