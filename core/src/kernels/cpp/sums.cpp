@@ -19,7 +19,7 @@ bool is_light(const Draft& draft, TokenRange body) {
 /// Whether a statement `sum += ...`, `sum -= ...` or `sum = sum ...` starts here.
 bool starts_sum(const Draft& draft, const Declarations& names, std::size_t at) {
   const Declarator* sum = names.meaning(at);
-  if (sum == nullptr || sum->scope != Scope::block || sum->type.space != Space::unnamed) {
+  if (sum == nullptr || sum->level != Level::block || sum->type.space != Space::none) {
     return false;
   }
   const bool starts_statement = draft.is_any(at - 1, "; { } else") ||
