@@ -92,10 +92,17 @@ TEST_P(OpenclC, PrintfTakesVectors) {
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "7% of 7.0,0.5 7,7,7,7|1099511627776\n");
 }
 
+TEST_P(OpenclC, SnippetsMayUseTheNamesOfGridBuiltIns) {
+  const Array x = zeros({3}, float32);
+  ElementwiseKernel("float* a", "float barrier = 2, class = i; a[i] = dot((float2)(barrier), (float2)(class, 1));")(x);
+  EXPECT_EQ(x.to_vector<float>(), (std::vector<float>{2, 4, 6}));
+}
+
 TEST_P(OpenclC, MistakesAreReportedFirstAtTheUsersLine) {
   for (const char* mistake :
        {"out[0] = v.xyz.x;", "out[0] = sin(out);", "out[0] = out / v.x;", "v = (float2)(1, 2, 3);",
-        "v.xx = 1;", "out[0] = convert_int4(v).x;", "v = v + (int2)(1);", "atomic_add(out, 1);"}) {
+        "v.xx = 1;", "out[0] = convert_int4(v).x;", "v = v + (int2)(1);", "atomic_add(out, 1);",
+ "out[0] = ((int2)(3) * 0.5f).x;"}) {
     if (!sampled(3)) continue;
     const std::string message = compile_error(fmt::format(
         "__kernel void k(__global float* out) {{\n  float2 v = out[1];\n  {}\n}}", mistake));

@@ -7,7 +7,7 @@ namespace omniarray::detail::cpp {
 namespace {
 
 constexpr std::string_view type_keywords =
-    "void bool _Bool char short int long float double half signed unsigned";
+    "void bool _Bool char short int long float double signed unsigned";
 constexpr std::string_view storage_words =
     "typedef static extern register auto inline __inline __inline__ kernel __kernel";
 

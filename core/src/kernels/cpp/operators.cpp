@@ -74,7 +74,10 @@ class Guard {
     const Token& right = draft_[at + 1];
     const bool is_binary = names_.ends_operand(at - 1);
     if (is_among(text, "++ --") || (text == "-" && !is_binary)) {
-      if (cannot_overflow || right.kind == Token::Kind::number) return;
+      // Before `->`, `[` or `.` it steps a pointer or a vector.
+      if (cannot_overflow || right.kind == Token::Kind::number || is_among(right.text, "-> [ .")) {
+        return;
+      }
       const TokenRange operand = is_binary ? TokenRange{names_.postfix_begin(at - 1), at}
                                            : TokenRange{at + 1, names_.operand_end(at + 1)};
       if (text != "-" && may_be_packed(operand.end)) return;

@@ -22,7 +22,9 @@ std::string_view storage_of(const Draft& draft, const Declarator& variable) {
     draft.fail(variable.name, fmt::format("'{}' cannot be __global; only what a pointer points to can",
                                           draft[variable.name].text));
   }
-  return space == Space::local ? "OA_CL_SHARED" : space == Space::constant ? "static" : "";
+  if (space == Space::local) return "OA_CL_SHARED";
+  // Otherwise each work-item would copy a table to its stack.
+  return space == Space::constant && variable.type.is_array ? "static constexpr" : "";
 }
 
 /// C++ forbids a jump into the scope of a variable that has an initialiser.

@@ -78,7 +78,8 @@ bool may_be_vector(const Draft& draft, const Declarations& names, TokenRange ran
                                                         : makes_vector(draft[at].text);
     std::size_t next = at + 1;
     while (draft.is_any(next, "[ (")) next = draft.skip(next);
-    if (is_vector && !(draft.is(next, ".") && is_member_lane(draft[next + 1].text))) return true;
+    const bool is_lane = draft.is(next, ".") && lanes_of(draft[next + 1].text).starts_with("1,");
+    if (is_vector && !is_lane) return true;
   }
   return false;
 }

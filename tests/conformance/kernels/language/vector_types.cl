@@ -48,6 +48,11 @@ TEST(vector_types) {
   cursor[0].s2 = 5;
   EXPECT(DIGITS4(list[0]) * 10000 + DIGITS4(list[1]), 11307350);
 
+  EXPECT(cursor--->yz.y, 5);
+  EXPECT(cursor - list, 0);
+  const float8 wide = sqrt(convert_float8(all16.lo * all16.lo));
+  EXPECT(DIGITS4((wide > 4 ? wide : 1 + wide).odd), 3568);
+
   /* A struct's members may have the names of swizzles. */
   Range range = {1, {2, 3}, (float2)(4, 5), (int4)(6)}, *to_range = &range;
   range.lo += to_range->hi[1];

@@ -47,7 +47,7 @@ template <class To, bool saturates, oa_rounding mode, class From> OA_CL_FN To oa
   template <class A, class T = oa_numbers<A>, class R = __VA_ARGS__>                               \
   OA_CL_FN oa_if<oa_width<T> == oa_width<R>, R> name(A a) {                                        \
     R r(0);                                                                                        \
-    OA_CL_EACH(oa_width<R>) oa_at(r, i) = oa_convert<oa_lane<R>, saturates, mode, oa_lane<T>>(oa_at(a, i)); \
+    OA_CL_LANES(oa_width<R>) oa_at(r, i) = oa_convert<oa_lane<R>, saturates, mode, oa_lane<T>>(oa_at(a, i)); \
     return r;                                                                                      \
   }
 

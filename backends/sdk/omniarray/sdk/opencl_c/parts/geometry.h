@@ -30,6 +30,7 @@ template <class V, class T = oa_lane<V>> OA_CL_FN T oa_safe_scale(V v) {
 template <class A, class T = oa_reals<A>> OA_CL_FN oa_lane<T> length(A a) {
   constexpr oa_lane<T> factor = sizeof(oa_lane<T>) == 4 ? 0x1p90 : 0x1p600;
   const oa_lane<T> scale = oa_safe_scale(T(a));
+  if (OA_CL_EITHER(false, scale == 1)) return sqrt(dot(a, a));
   const T scaled = a * scale;
   return sqrt(dot(scaled, scaled)) * (scale > 1 ? 1 / factor : scale < 1 ? factor : 1);
 }

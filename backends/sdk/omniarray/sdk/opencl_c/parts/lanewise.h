@@ -28,7 +28,7 @@ template <class V> using oa_real_like = oa_like<V, oa_pick<sizeof(oa_lane<V>) ==
     } else {                                                                                       \
       typedef oa_lane<T> L;                                                                        \
       R r(0);                                                                                      \
-      OA_CL_EACH(oa_width<T>) r.oa_lanes[i] = lane;                                                \
+      OA_CL_LANES(oa_width<T>) r.oa_lanes[i] = lane;                                               \
       return r;                                                                                    \
     }                                                                                              \
   }

@@ -6,13 +6,13 @@
   template <class T, class V = oa_vector<oa_numbers<oa_bare<T>>, n>>                               \
   OA_CL_FN V name(size_t offset, T* from) {                                                        \
     V r(0);                                                                                        \
-    OA_CL_EACH(n) r.oa_lanes[i] = from[offset * n + i];                                            \
+    OA_CL_LANES(n) r.oa_lanes[i] = from[offset * n + i];                                           \
     return r;                                                                                      \
   }
 #define OA_CL_STORE(name, n)                                                                       \
   template <class T> OA_CL_FN auto name(oa_vector<oa_bare<T>, n> value, size_t offset, T* to)      \
       -> decltype(void(*to = 0)) {                                                                 \
-    OA_CL_EACH(n) to[offset * n + i] = value.oa_lanes[i];                                          \
+    OA_CL_LANES(n) to[offset * n + i] = value.oa_lanes[i];                                         \
   }
 
 //: OA_CL_LOAD_HALF

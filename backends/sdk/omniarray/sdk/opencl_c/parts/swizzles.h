@@ -17,9 +17,9 @@ template <int given, ulong digits, int width, ulong from = oa_in_order> struct o
                                            : given == oa_even ? 2 * i : 2 * i + 1;
   }
   OA_CL_FN constexpr ulong lanes() {
-    ulong all = 0;
-    for (int i = 0; i < count; ++i) all |= ulong(oa_digit(from, at(i))) << 4 * i;
-    return all;
+    ulong list = 0;
+    for (int i = 0; i < count; ++i) list |= ulong(oa_digit(from, at(i))) << 4 * i;
+    return list;
   }
   OA_CL_FN constexpr bool is_valid(bool is_written) {
     for (int i = 0, seen = 0; i < given; seen |= 1 << at(i++)) {
@@ -29,41 +29,41 @@ template <int given, ulong digits, int width, ulong from = oa_in_order> struct o
   }
 };
 
-template <int count, ulong lanes, class T> OA_CL_FN auto oa_read(T* all) {
+template <int count, ulong lanes, class T> OA_CL_FN auto oa_read(T* base) {
   oa_shaped<oa_bare<T>, count> r(0);
-  OA_CL_EACH(count) oa_at(r, i) = all[oa_digit(lanes, i)];
+  OA_CL_EACH(count) oa_at(r, i) = base[oa_digit(lanes, i)];
   return r;
 }
 
 // Lanes that can be assigned to. No other lane is touched.
 #define OA_CL_UPDATE(op)                                                                           \
-  template <class B> OA_CL_METHOD auto operator op##=(B b) const -> decltype(V() op b) {           \
-    return *this = oa_read<count, lanes>(all) op b;                                                \
+  template <class B> OA_CL_METHOD auto operator op##=(B b) const -> decltype(*this = V() op b) {   \
+    return *this = oa_read<count, lanes>(base) op b;                                               \
   }
 template <class T, int count, ulong lanes> struct oa_place {
   typedef oa_vector<oa_bare<T>, count> V;
-  OA_CL_METHOD V operator=(V value) const {
-    OA_CL_EACH(count) all[oa_digit(lanes, i)] = value.oa_lanes[i];
+  template <class U = T> OA_CL_METHOD auto operator=(V value) const -> decltype(void(*(U*)0 = 0), V()) {
+    OA_CL_EACH(count) base[oa_digit(lanes, i)] = value.oa_lanes[i];
     return value;
   }
   OA_CL_UPDATE(+) OA_CL_UPDATE(-) OA_CL_UPDATE(*) OA_CL_UPDATE(/) OA_CL_UPDATE(%)
   OA_CL_UPDATE(&) OA_CL_UPDATE(|) OA_CL_UPDATE(^) OA_CL_UPDATE(<<) OA_CL_UPDATE(>>)
   OA_CL_METHOD V operator++() const { return *this += 1; }
   OA_CL_METHOD V operator--() const { return *this -= 1; }
-  OA_CL_METHOD V operator++(int) const { const V old = oa_read<count, lanes>(all); *this += 1; return old; }
-  OA_CL_METHOD V operator--(int) const { const V old = oa_read<count, lanes>(all); *this -= 1; return old; }
-  T* all;
+  OA_CL_METHOD V operator++(int) const { const V old = oa_read<count, lanes>(base); *this += 1; return old; }
+  OA_CL_METHOD V operator--(int) const { const V old = oa_read<count, lanes>(base); *this -= 1; return old; }
+  T* base;
 };
 
 template <class S> struct oa_writable {
   static constexpr int width = oa_width<oa_bare<S>>;
   static constexpr ulong lanes = oa_in_order;
-  template <class V> OA_CL_FN auto* all(V& v) { return v.oa_lanes; }
+  template <class V> OA_CL_FN auto* base(V& v) { return v.oa_lanes; }
 };
 template <class T, int count, ulong from> struct oa_writable<oa_place<T, count, from>> {
   static constexpr int width = count;
   static constexpr ulong lanes = from;
-  OA_CL_FN T* all(oa_place<T, count, from> place) { return place.all; }
+  OA_CL_FN T* base(oa_place<T, count, from> place) { return place.base; }
 };
 
 #define OA_CL_SWIZZLE(name, given, digits)                                                         \
@@ -83,9 +83,9 @@ template <class T, int count, ulong from> struct oa_writable<oa_place<T, count, 
     if constexpr (!P::is_valid(true)) {                                                            \
       return static_cast<S&&>(s);                                                                  \
     } else if constexpr (P::count == 1) {                                                          \
-      return oa_with_##name<decltype(*W::all(s))>{W::all(s)[P::lanes()]};                          \
+      return oa_with_##name<decltype(*W::base(s))>{W::base(s)[P::lanes()]};                        \
     } else {                                                                                       \
-      return oa_with_##name<decltype(oa_place_of<P::count, P::lanes()>(W::all(s)))>{{W::all(s)}};  \
+      return oa_with_##name<decltype(oa_place_of<P::count, P::lanes()>(W::base(s)))>{{W::base(s)}}; \
     }                                                                                              \
   }
-template <int count, ulong lanes, class T> OA_CL_METHOD oa_place<T, count, lanes> oa_place_of(T* all) { return {all}; }
+template <int count, ulong lanes, class T> OA_CL_METHOD oa_place<T, count, lanes> oa_place_of(T* base) { return {base}; }

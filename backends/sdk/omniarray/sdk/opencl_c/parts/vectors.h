@@ -32,38 +32,42 @@ template <class T> struct alignas(sizeof(T) * 4) storage<T, 3> {
   union { T oa_lanes[4]; struct { T x, y, z; }; };
 };
 
-// In these, `x` and `y` are a lane of each operand.
-#define OA_CL_UNARY(R, op, ...)                                                                    \
-  friend OA_CL_METHOD constexpr R operator op(vector a) {                                          \
+// The operand of `%` and its like for real vectors, which nothing converts to.
+template <class V> struct must_be_integers : V {};
+
+// In these, A is the type of the operands, and `x` and `y` are a lane of each.
+#define OA_CL_UNARY(A, R, op, ...)                                                                 \
+  friend OA_CL_METHOD constexpr R operator op(A a) {                                               \
     R r(0);                                                                                        \
-    OA_CL_EACH(n) { const T x = a.oa_lanes[i]; r.oa_lanes[i] = __VA_ARGS__; }                      \
+    OA_CL_LANES(n) { const T x = a.oa_lanes[i]; r.oa_lanes[i] = __VA_ARGS__; }                     \
     return r;                                                                                      \
   }
-#define OA_CL_BINARY(R, op, ...)                                                                   \
-  friend OA_CL_METHOD constexpr R operator op(vector a, vector b) {                                \
+#define OA_CL_BINARY(A, R, op, ...)                                                                \
+  friend OA_CL_METHOD constexpr R operator op(A a, A b) {                                          \
     R r(0);                                                                                        \
-    OA_CL_EACH(n) { const T x = a.oa_lanes[i], y = b.oa_lanes[i]; r.oa_lanes[i] = __VA_ARGS__; }   \
+    OA_CL_LANES(n) { const T x = a.oa_lanes[i], y = b.oa_lanes[i]; r.oa_lanes[i] = __VA_ARGS__; }  \
     return r;                                                                                      \
   }
-#define OA_CL_ARITHMETIC(op, ...)                                                                  \
-  OA_CL_BINARY(vector, op, __VA_ARGS__)                                                            \
+#define OA_CL_ARITHMETIC(A, op, ...)                                                               \
+  OA_CL_BINARY(A, vector, op, __VA_ARGS__)                                                         \
   template <class B> OA_CL_METHOD auto operator op##=(B b) -> decltype(*this op b) {               \
     return *this = *this op b;                                                                     \
   }
-#define OA_CL_COMPARISON(op) OA_CL_BINARY(truth, op, -(x op y))
+#define OA_CL_COMPARISON(op) OA_CL_BINARY(vector, truth, op, -(x op y))
 // The counts may have any type of lane.
 #define OA_CL_VECTOR_SHIFT(op, function)                                                           \
-  template <class U> friend OA_CL_METHOD constexpr vector operator op(vector a, vector<U, n> b) {  \
-    OA_CL_EACH(n) a.oa_lanes[i] = function(a.oa_lanes[i], b.oa_lanes[i] & (oa_bits<T> - 1));       \
+  template <class U> friend OA_CL_METHOD constexpr vector operator op(integers a, vector<U, n> b) {\
+    OA_CL_LANES(n) a.oa_lanes[i] = function(a.oa_lanes[i], b.oa_lanes[i] & (oa_bits<T> - 1));      \
     return a;                                                                                      \
   }                                                                                                \
-  OA_CL_ARITHMETIC(op, function(x, y & (oa_bits<T> - 1)))
+  OA_CL_ARITHMETIC(integers, op, function(x, y & (oa_bits<T> - 1)))
 
 template <class T, int n> struct vector : storage<T, n> {
   typedef vector<oa_signed<T>, n> truth;
+  typedef oa_pick<oa_is_real<T>, must_be_integers<vector>, vector> integers;
 
   vector() = default;
-  OA_CL_METHOD constexpr vector(T all) : storage<T, n>{} { OA_CL_EACH(n) this->oa_lanes[i] = all; }
+  OA_CL_METHOD constexpr vector(T each) : storage<T, n>{} { OA_CL_LANES(n) this->oa_lanes[i] = each; }
   template <class... Parts, class = oa_if<(sizeof...(Parts) > 1) && (oa_width<Parts> + ... + 0) == n &&
                                           ((oa_width<Parts> == 1 || oa_same<oa_lane<Parts>, T>) && ...)>>
   OA_CL_METHOD constexpr vector(Parts... parts) : storage<T, n>{} {
@@ -91,23 +95,31 @@ template <class T, int n> struct vector : storage<T, n> {
   OA_CL_METHOD vector operator++(int) { const vector old = *this; *this += 1; return old; }
   OA_CL_METHOD vector operator--(int) { const vector old = *this; *this -= 1; return old; }
 
-  OA_CL_UNARY(vector, +, x)
-  OA_CL_UNARY(vector, -, oa_is_real<T> ? -x : oa_subtract(0, x))
-  OA_CL_UNARY(vector, ~, ~x)
-  OA_CL_UNARY(truth, !, -!x)
-  OA_CL_ARITHMETIC(+, oa_add(x, y))
-  OA_CL_ARITHMETIC(-, oa_subtract(x, y))
-  OA_CL_ARITHMETIC(*, oa_multiply(x, y))
-  OA_CL_ARITHMETIC(/, oa_divide(x, y))
-  OA_CL_ARITHMETIC(%, oa_modulo(x, y))
-  OA_CL_ARITHMETIC(&, x & y)
-  OA_CL_ARITHMETIC(|, x | y)
-  OA_CL_ARITHMETIC(^, x ^ y)
+  OA_CL_UNARY(vector, vector, +, x)
+  OA_CL_UNARY(vector, vector, -, oa_is_real<T> ? -x : oa_subtract(0, x))
+  OA_CL_UNARY(integers, vector, ~, ~x)
+  OA_CL_UNARY(vector, truth, !, -!x)
+  OA_CL_ARITHMETIC(vector, +, oa_add(x, y))
+  OA_CL_ARITHMETIC(vector, -, oa_subtract(x, y))
+  OA_CL_ARITHMETIC(vector, *, oa_multiply(x, y))
+  OA_CL_ARITHMETIC(vector, /, oa_divide(x, y))
+  OA_CL_ARITHMETIC(integers, %, oa_modulo(x, y))
+  OA_CL_ARITHMETIC(integers, &, x & y)
+  OA_CL_ARITHMETIC(integers, |, x | y)
+  OA_CL_ARITHMETIC(integers, ^, x ^ y)
   OA_CL_VECTOR_SHIFT(<<, oa_shift_left)
   OA_CL_VECTOR_SHIFT(>>, oa_shift_right)
   OA_CL_COMPARISON(==) OA_CL_COMPARISON(!=) OA_CL_COMPARISON(&&) OA_CL_COMPARISON(||)
   OA_CL_COMPARISON(<) OA_CL_COMPARISON(<=) OA_CL_COMPARISON(>) OA_CL_COMPARISON(>=)
 };
+
+// The constructor would drop the fraction.
+template <class T, class S> using if_lossy = oa_if<oa_is_real<S> && !oa_is_real<T>>;
+#define OA_CL_LOSSY(op)                                                                            \
+  template <class T, int n, class S> if_lossy<T, S> operator op(vector<T, n>, S) = delete;         \
+  template <class T, int n, class S> if_lossy<T, S> operator op(S, vector<T, n>) = delete;
+  OA_CL_LOSSY(+) OA_CL_LOSSY(-) OA_CL_LOSSY(*) OA_CL_LOSSY(/) OA_CL_LOSSY(==) OA_CL_LOSSY(!=)
+  OA_CL_LOSSY(<) OA_CL_LOSSY(<=) OA_CL_LOSSY(>) OA_CL_LOSSY(>=)
 
 }
 template <class T, int n> using oa_vector = oa_vectors::vector<T, n>;
@@ -122,7 +134,7 @@ template <class C, class A, class B> OA_CL_FN auto oa_choose(C c, A a, B b) {
     typedef oa_like<C, oa_lane<Either>> V;
     const V yes = a();
     V r = b();
-    OA_CL_EACH(oa_width<C>) r.oa_lanes[i] = oa_signed<oa_lane<C>>(c.oa_lanes[i]) < 0 ? yes.oa_lanes[i] : r.oa_lanes[i];
+    OA_CL_LANES(oa_width<C>) r.oa_lanes[i] = oa_signed<oa_lane<C>>(c.oa_lanes[i]) < 0 ? yes.oa_lanes[i] : r.oa_lanes[i];
     return r;
   }
 }

@@ -1,8 +1,9 @@
 // What a work-item asks of its grid and does with its group. The rewrite passes the oa_item.
+// These are templates because a program has no such type, yet may use their names.
 
 //: OA_CL_QUERY
 #define OA_CL_QUERY(name, member) \
-  OA_CL_FN size_t name(const ::oa_item& item, uint dimension) { return item.member(dimension); }
+  template <class Item> OA_CL_FN size_t name(Item& item, uint dimension) { return item.member(dimension); }
 
 OA_CL_QUERY(get_global_id, global_id)
 OA_CL_QUERY(get_local_id, local_id)
@@ -26,10 +27,10 @@ template <int step, class T> OA_CL_FN auto oa_stepping(const ::oa_item& item, T 
 }
 
 //: get_work_dim
-OA_CL_FN uint get_work_dim(const ::oa_item& item) { return item.work_dim(); }
+template <class Item> OA_CL_FN uint get_work_dim(Item& item) { return item.work_dim(); }
 
 //: barrier
-OA_CL_FN void barrier(const ::oa_item& item, uint) { item.barrier(); }
+template <class Item> OA_CL_FN void barrier(Item& item, uint) { item.barrier(); }
 
 //: mem_fence read_mem_fence write_mem_fence
 OA_CL_FN void mem_fence(uint flags) {
@@ -44,27 +45,27 @@ OA_CL_FN void prefetch(const void*, size_t) {}
 //: event_t wait_group_events
 // Each work-item copies its share at once, so waiting for a copy is waiting for the others.
 typedef struct oa_event* event_t;
-OA_CL_FN void wait_group_events(const ::oa_item& item, int, const event_t*) { item.barrier(); }
+template <class Item> OA_CL_FN void wait_group_events(Item& item, int, const event_t*) { item.barrier(); }
 
 //: oa_group_copy
-template <class T>
-OA_CL_FN void oa_group_copy(const ::oa_item& item, T* to, size_t to_step, const T* from, size_t from_step, size_t count) {
+template <class Item, class T>
+OA_CL_FN void oa_group_copy(Item& item, T* to, size_t to_step, const T* from, size_t from_step, size_t count) {
   const size_t first = item.local_id(0) + item.local_size(0) * (item.local_id(1) + item.local_size(1) * item.local_id(2));
   const size_t items = item.local_size(0) * item.local_size(1) * item.local_size(2);
   for (size_t i = first; i < count; i += items) to[i * to_step] = from[i * from_step];
 }
 
 //: async_work_group_copy
-template <class T>
-OA_CL_FN event_t async_work_group_copy(const ::oa_item& item, T* to, const T* from, size_t count, event_t event) {
+template <class Item, class T>
+OA_CL_FN event_t async_work_group_copy(Item& item, T* to, const T* from, size_t count, event_t event) {
   oa_group_copy(item, to, 1, from, 1, count);
   return event;
 }
 
 //: async_work_group_strided_copy
 // The stride is that of the global side, and the rewrite says which side that is.
-template <class T>
-OA_CL_FN event_t async_work_group_strided_copy(const ::oa_item& item, bool gathers, T* to, const T* from,
+template <class Item, class T>
+OA_CL_FN event_t async_work_group_strided_copy(Item& item, bool gathers, T* to, const T* from,
                                                size_t count, size_t stride, event_t event) {
   oa_group_copy(item, to, gathers ? 1 : stride, from, gathers ? stride : 1, count);
   return event;
