@@ -88,6 +88,13 @@ class GridKernel final : public sdk::GridKernel {
 
   void launch(const oa_grid& grid) override {
     gpu::refuse_if_forked();  // before any lock, which a thread of the parent may have held
+    enqueue(grid);
+    // The driver holds output back until something waits, and drops it at exit.
+    if (source_.prints) usual_->finish();
+  }
+
+ private:
+  void enqueue(const oa_grid& grid) {
     Parameters parameters(source_, grid);
     gpu::require_local_memory(
         gpu::saturated_sum(usual_->static_shared_bytes(), parameters.shared_bytes()),
@@ -123,7 +130,6 @@ class GridKernel final : public sdk::GridKernel {
     }
   }
 
- private:
   // The user's text reads CUDA's own ids, so nothing can be made up for.
   void launch_native(const oa_grid& grid, const Extents& group,
                      const Parameters& parameters) const {
@@ -153,7 +159,7 @@ class GridKernel final : public sdk::GridKernel {
     const std::uint64_t items =
         std::min(std::clamp(share, warp, usual_threads), usual_->max_threads());
     if (source_.is_native || gpu::sees_groups(source_.flags)) {
-      return gpu::dividing_group(size, items, max_block_sides);
+      return gpu::dividing_patch(size, items, max_block_sides);
     }
     // The usual form only has a guard in x, so try sides that divide y and z.
     Extents sides = max_block_sides;

@@ -28,6 +28,8 @@ class Entry {
   virtual void allow_shared_bytes(std::uint64_t bytes) = 0;
   /// Any thread may call this at any time.
   virtual void launch(const Launch& launch) const = 0;
+  /// Waits for the device's queue.
+  virtual void finish() const = 0;
 };
 
 struct GridLimits {

@@ -41,6 +41,8 @@ GridSource::GridSource(const oa_source& source)
       text(source.text),
       flags(source.flags),
       is_native(source.dialect == OA_DIALECT_NATIVE),
+      prints((flags & OA_SOURCE_PRINTS) != 0 ||
+             (is_native && text.find("printf") != std::string::npos)),
       parameters(source.parameters, source.parameters + source.parameter_count) {
   options = {prelude_options.begin(), prelude_options.end()};
   if (is_native) options = {"--std=c++17"};

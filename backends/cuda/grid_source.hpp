@@ -26,6 +26,7 @@ struct GridSource {
   std::string text;
   std::uint32_t flags;
   bool is_native;
+  bool prints;
   std::vector<oa_parameter> parameters;
   std::vector<std::string> options;
   std::string definitions;  ///< the -D options of a native unit, as directives

@@ -33,4 +33,9 @@ void Module::launch(const Launch& launch) const {
         "launch a kernel");
 }
 
+void Module::finish() const {
+  const Current current(queue_);
+  check(driver().wait_for_stream(queue_.stream), "finish its work");
+}
+
 }  // namespace omniarray::cuda

@@ -15,6 +15,7 @@ class Module final : public Entry {
   void allow_shared_bytes(std::uint64_t bytes) override;
   /// The driver bounds its own queue: this waits when that is full.
   void launch(const Launch& launch) const override;
+  void finish() const override;
 
  private:
   const Queue& queue_;

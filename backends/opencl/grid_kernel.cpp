@@ -37,13 +37,35 @@ class GridKernel final : public sdk::GridKernel {
  public:
   GridKernel(const Properties& device, Queue& queue, const oa_source& source)
       : device_(device),
+        queue_(queue),
         executable_(device, queue, build_for(device, source)),
         parameters_(source.parameters, source.parameters + source.parameter_count),
         can_split_(can_split(source)),
+        prints_((source.flags & OA_SOURCE_PRINTS) != 0),
         group_limit_(executable_.property<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE)),
         own_local_bytes_(executable_.property<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE)) {}
 
   void launch(const oa_grid& grid) override {
+    require_ids(grid);
+    enqueue(grid);
+    // A driver may hold output back until something waits.
+    if (prints_) queue_.finish();
+  }
+
+ private:
+  void require_ids(const oa_grid& grid) const {
+    for (int d = 0; d < 3; ++d) {
+      const std::uint64_t end = gpu::saturated_sum(grid.offset[d], grid.size[d]);
+      if (end <= device_.max_grid_end) continue;
+      throw sdk::Failure(OA_OVER_LIMIT,
+                         fmt::format("a grid that ends at {} in dimension {} is beyond the {} that "
+                                     "this driver can count to",
+                                     end, d, device_.max_grid_end),
+                         "use more dimensions, or the cuda backend");
+    }
+  }
+
+  void enqueue(const oa_grid& grid) {
     const std::vector<Argument> arguments = arguments_of(grid);
     Range range{grid.dimensions, gpu::extents_of(grid.size), gpu::extents_of(grid.group),
                 gpu::extents_of(grid.offset)};
@@ -53,7 +75,8 @@ class GridKernel final : public sdk::GridKernel {
       return run(range, arguments);
     }
     const std::uint64_t items = wanted_items(range.size);
-    range.group = gpu::dividing_group(range.size, items, device_.max_group_sides);
+    range.group = (device_.hardware.is_cpu ? gpu::dividing_group : gpu::dividing_patch)(
+        range.size, items, device_.max_group_sides);
     // Rows of an awkward length, such as a prime, run as whole groups and then a remainder.
     const std::uint64_t width = std::min(items, device_.max_group_sides[0]);
     if (can_split_ && range.group[0] * 8 < width && range.size[0] > 8 * width) {
@@ -70,7 +93,6 @@ class GridKernel final : public sdk::GridKernel {
     run(range, arguments);
   }
 
- private:
   [[nodiscard]] std::vector<Argument> arguments_of(const oa_grid& grid) const {
     std::vector<Argument> arguments;
     arguments.reserve(2 * parameters_.size());
@@ -112,9 +134,11 @@ class GridKernel final : public sdk::GridKernel {
   }
 
   const Properties& device_;
+  const Queue& queue_;
   Executable executable_;
   std::vector<oa_parameter> parameters_;
   bool can_split_;
+  bool prints_;
   std::uint64_t group_limit_;
   std::uint64_t own_local_bytes_;
 };

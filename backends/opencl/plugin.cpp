@@ -20,7 +20,7 @@ cl_mem memory(oa_buffer* buffer) { return reinterpret_cast<cl_mem>(buffer); }
 
 class Event final : public sdk::Event {
  public:
-  explicit Event(const Queue& queue) : event_(queue.mark()) {}
+  explicit Event(const Queue& queue) : queue_(queue), event_(queue.mark()) {}
 
   double seconds_since(sdk::Event& start) override {
     const cl_ulong end = nanoseconds();
@@ -28,7 +28,10 @@ class Event final : public sdk::Event {
     return static_cast<double>(end - std::min(begin, end)) * 1e-9;
   }
 
-  bool is_done() override { return status_of(event_) <= CL_COMPLETE; }
+  bool is_done() override {
+    queue_.flush();
+    return status_of(event_) <= CL_COMPLETE;
+  }
 
  private:
   [[nodiscard]] cl_ulong nanoseconds() const {
@@ -36,6 +39,7 @@ class Event final : public sdk::Event {
     return query<cl_ulong>(clGetEventProfilingInfo, event_.get(), CL_PROFILING_COMMAND_END);
   }
 
+  const Queue& queue_;
   Owned<cl_event> event_;
 };
 

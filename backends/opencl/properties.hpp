@@ -17,6 +17,7 @@ struct Properties {
   std::string name;
   std::string driver;  ///< the platform and the versions
   bool is_pocl;
+  std::uint64_t max_grid_end;  ///< of an offset plus a size
   sdk::gpu::Hardware hardware;
   sdk::gpu::Extents max_group_sides;
   std::uint64_t buffer_alignment;  ///< in bytes

@@ -55,13 +55,13 @@ cl_command_queue Queue::get() const {
 Owned<cl_event> Queue::mark() const {
   cl_event event = nullptr;
   check(clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event), "record an event");
-  Owned<cl_event> owned(event);
-  check(clFlush(get()), "start its work");
-  return owned;
+  return Owned<cl_event>(event);
 }
 
+void Queue::flush() const { check(clFlush(get()), "start its work"); }
+
 void Queue::submit() {
-  check(clFlush(get()), "start its work");
+  flush();
   Owned<cl_event> earlier;
   {
     const std::lock_guard lock(mutex_);

@@ -16,8 +16,9 @@ class Queue {
   [[nodiscard]] cl_context context() const;
   [[nodiscard]] cl_command_queue get() const;
 
-  /// An event that follows all the work so far, and completes without a further call.
+  /// An event that follows all the work so far. It may not complete before a flush or a wait.
   [[nodiscard]] Owned<cl_event> mark() const;
+  void flush() const;
   /// Call after each launch. It starts the work, and waits if too much is outstanding.
   void submit();
   void finish() const;

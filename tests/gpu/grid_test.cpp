@@ -10,6 +10,10 @@ namespace {
 
 OA_BACKEND_SUITE(Grids);
 
+bool is_nvidias_opencl(Device device) {
+  return device.backend() == "opencl" && device.info().details.starts_with("NVIDIA");
+}
+
 void expect_each_item_once(const GridKernel& kernel, const Grid& grid) {
   const std::int64_t items = element_count(Shape(grid.size.begin(), grid.size.end()));
   const Array visits = zeros({items}, int32);
@@ -30,15 +34,22 @@ TEST_P(Grids, GroupsMayBeDeeperThanACudaBlock) {
   expect_each_item_once(visiting_kernel(true), Grid(4, 6, 200).in_groups(2, 3, 100));
 }
 
-TEST_P(Grids, IdsPassFourBillion) {
-  if (device().info().kind != DeviceKind::gpu) GTEST_SKIP() << "takes a CPU too long";
+TEST_P(Grids, IdsPassFourBillionOrAreRefused) {
   const GridKernel kernel(R"(kernel void k(global ulong* found) {
     const size_t id = get_global_id(0);
     if ((id & 0x7FFFFFFF) == 1) found[id >> 31] += id;
   })");
   const Array found = zeros({4}, uint64);
+  const Grid far = Grid(2).from(std::int64_t{3} << 31);
+  if (is_nvidias_opencl(device())) {
+    OA_EXPECT_ERROR(kernel(far, found), Error, "6442450946", "4294967295");
+    return;
+  }
+  kernel(far, found);
+  EXPECT_TRUE(holds(found, {0, 0, 0, 0x180000001}));
+  if (device().info().kind != DeviceKind::gpu) return;  // the rest would take a CPU too long
   kernel((std::int64_t{1} << 32) + 15, found);
-  EXPECT_TRUE(holds(found, {1, 0x80000001, 0x100000001, 0}));
+  EXPECT_TRUE(holds(found, {1, 0x80000001, 0x100000001, 0x180000001}));
 }
 
 TEST_P(Grids, TheLargestGroupFitsAKernelWithManyRegisters) {
@@ -92,7 +103,11 @@ TEST_P(Grids, ConstantMemoryMayBeAViewOfALargeArray) {
 TEST_P(Grids, ErrorsHaveTheUsersLineAndColumnAndPrintNothing) {
   testing::internal::CaptureStderr();
   expect_errors_in_place();
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  const std::string printed = testing::internal::GetCapturedStderr();
+  // That driver has no option to keep its count of errors off stderr.
+  if (!is_nvidias_opencl(device())) {
+    EXPECT_EQ(printed, "");
+  }
 }
 
 TEST_P(Grids, ACpuUsesHostMemoryInPlaceEvenIfItIsReadOnly) {

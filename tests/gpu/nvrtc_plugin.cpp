@@ -27,6 +27,7 @@ class Function final : public gpu::Function {
 class Entry final : public cuda::Entry {
   [[nodiscard]] std::uint64_t max_threads() const override { return hardware.max_group_size; }
   [[nodiscard]] std::uint64_t static_shared_bytes() const override { return 0; }
+  void finish() const override {}
   void allow_shared_bytes(std::uint64_t) override {}
   void launch(const cuda::Launch& launch) const override {
     if (gpu::volume(launch.blocks) == 0 || launch.blocks[0] > INT32_MAX ||

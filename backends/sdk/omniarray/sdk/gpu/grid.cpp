@@ -31,6 +31,14 @@ Extents dividing_group(const Extents& size, std::uint64_t items, const Extents& 
   return group;
 }
 
+Extents dividing_patch(const Extents& size, std::uint64_t items, const Extents& sides) {
+  Extents powers{};
+  for (int d = 0; d < 3; ++d) powers[d] = std::min(sides[d], size[d] & -size[d]);
+  const Extents patch = covering_group(size, items, powers);
+  const bool is_full = volume(patch) == items && patch[0] >= std::min(warp, size[0]);
+  return is_full ? patch : dividing_group(size, items, sides);
+}
+
 Extents covering_group(const Extents& size, std::uint64_t items, const Extents& sides) {
   Extents group{1, 1, 1};
   const auto widen = [&](int d, std::uint64_t most) {

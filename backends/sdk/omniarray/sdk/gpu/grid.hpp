@@ -26,6 +26,9 @@ constexpr bool sees_groups(std::uint32_t flags) {
 /// A group of at most `items` that divides `size`, with no side beyond that of `sides`.
 Extents dividing_group(const Extents& size, std::uint64_t items, const Extents& sides);
 
+/// The same, but a patch with rows of one warp where such a one divides `size`. It suits a GPU.
+Extents dividing_patch(const Extents& size, std::uint64_t items, const Extents& sides);
+
 /// A group of at most `items`, a power of two, for a kernel that skips what lies outside `size`.
 Extents covering_group(const Extents& size, std::uint64_t items, const Extents& sides);
 
