@@ -10,7 +10,7 @@ add_library(omniarray_sdk_host STATIC
 target_link_libraries(omniarray_sdk_host PUBLIC omniarray_sdk
   PRIVATE ${SLEEF_LIBRARY} ${BOOST_CONTEXT_LIBRARY} Boost::headers)
 omniarray_embed(omniarray_sdk_host
-  calls.h skeleton.h task.h user_maths.h grid/grid_skeleton.h grid/grid_task.h)
+  calls.h skeleton.h task.h user_maths.h user_totals.h grid/grid_skeleton.h grid/grid_task.h)
 
 # Builds the primitives for one instruction set. Generated kernels get the same flags.
 function(omniarray_add_isa name)

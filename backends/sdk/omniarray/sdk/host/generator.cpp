@@ -8,6 +8,7 @@
 #include "embedded/calls.h.hpp"
 #include "embedded/skeleton.h.hpp"
 #include "embedded/task.h.hpp"
+#include "embedded/user_totals.h.hpp"
 
 namespace omniarray::sdk::host {
 namespace {
@@ -77,6 +78,13 @@ class Generator {
     return program_[value].combiner == OA_COMBINE_USER;
   }
 
+  /// Whether a value is the result of a user's scan, or goes into one.
+  [[nodiscard]] bool meets_user_scan(int value) const {
+    if (program_.kind != OA_PROGRAM_SCAN) return false;
+    const int scan = schedule_.loops[program_.main_loop].totals.front();
+    return has_user_total(scan) && (value == scan || value == program_[scan].operands[0]);
+  }
+
   /// It ends its segment, since the first pass must skip the calls that follow.
   [[nodiscard]] bool is_user_scan(int value) const {
     return program_[value].opcode == OA_OP_SCAN && has_user_total(value);
@@ -118,6 +126,9 @@ class Generator {
   /// A value in lane l, as the instruction `user` sees it.
   [[nodiscard]] std::string name(int value, int user) const {
     const bool is_in_block = steps_[value].is_vector && segment_of_[value] != segment_of_[user];
+    if (is_user_scan(value) && lanes_.loop != 0 && program_[value].index == OA_EXCLUSIVE) {
+      return format("b{}[l - 1]", value);
+    }
     return is_in_block ? format("b{}[l]", value) : format("v{}", value);
   }
 
@@ -249,7 +260,10 @@ class Generator {
     end_segment();
     for (const int value : schedule_.loops[loop].totals) {
       const int dtype = steps_[value].total_dtype;
-      line(format("LANES({1}, t{0}); LANES(oa_position, w{0});", value, type_name(dtype)));
+      line(has_user_total(value) && !is_call(value)
+               ? format("Planes<W> t{};", value)
+               : format("LANES({1}, t{0});", value, type_name(dtype)));
+      line(format("LANES(oa_position, w{});", value));
       line(format("const {1} identity{0} = {2};", value, type_name(dtype),
                   identity_expression(program_[value].combiner, dtype)));
       line(format("EACH_LANE t{0}[l] = identity{0}, w{0}[l] = 0;", value));
@@ -288,7 +302,8 @@ class Generator {
   void define(int value, const std::string& expression) {
     statement(value, format("const {} v{} = {};", type(value), value, expression));
     if (!steps_[value].is_vector || !is_kept_[value]) return;
-    line(format("LANES({}, b{});", type(value), value));
+    line(meets_user_scan(value) ? format("Planes<W> b{};", value)
+                                : format("LANES({}, b{});", type(value), value));
     statement(value, format("b{0}[l] = v{0};", value));
   }
 
@@ -381,6 +396,7 @@ class Generator {
                                 identity_expression(combiner, step.total_dtype))
                        : text;
     };
+    if (has_user_total(value)) line(format("FORGET(t{})", value));
     const std::string sum = total(value);
     if (step.inputs[1] != OA_NONE) {
       return statement(value,
@@ -449,8 +465,7 @@ class Generator {
     const std::string values = block_input(value, 0);
     line(format("if (t->phase == OA_PHASE_PARTIAL) {{ scan{0}.skip(t{0}[0], {1}, n); continue; }}",
                 value, values));
-    line(format("LANES({1}, b{0}); scan{0}.scan<{2}>(t{0}[0], b{0}, {3}, n);", value, type(value),
-                is_exclusive, values));
+    line(format("ScanResults b{0}; scan{0}.scan(t{0}[0], b{0}, {1}, n);", value, values));
   }
 
   void write_row_sum(int keyed) {
@@ -479,7 +494,8 @@ CompiledKernel compile_schedule(const Schedule& schedule) {
   const Program& program = schedule.program;
   const bool has_calls = program.has_calls();
   const std::string calls =
-      fill(embedded::calls_h, {{"$has_user_total", program.user.combine.empty() ? "0" : "1"}});
+      fill(embedded::calls_h, {{"$has_user_total", program.user.combine.empty() ? "0" : "1"},
+                               {"$totals", embedded::user_totals_h}});
   const std::string source =
       fill(embedded::skeleton_h,
            {{"$user", has_calls ? user_source(program, true) : ""},
