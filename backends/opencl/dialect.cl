@@ -1,5 +1,5 @@
 /* OpenCL C 1.2 for the shared kernels; see sdk/gpu/kernels/common.h. The build options define
- * OA_HAS_F64 and OA_HAS_FMA. */
+ * OA_HAS_F64, OA_HAS_FMA and OA_TAKES_HOST_MEMORY. */
 /* clang-format off */
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -73,6 +73,12 @@ OA_FN void OA_ATOMIC_ADD(__global oa_u64* target, oa_u64 n) {
 #define OA_VECTOR_f64(n) double##n
 #define OA_PACK(S, n) OA_VECTOR_##S(n)
 #define OA_LANE(pack, digit) pack.s##digit
+#if OA_TAKES_HOST_MEMORY
+/* That is only aligned for its elements, which costs a CPU nothing. */
+#define OA_LOAD(S, n, from) vload##n(0, from)
+#define OA_STORE(S, n, to, pack) vstore##n(pack, 0, to)
+#else
 #define OA_LOAD(S, n, from) *(__global const OA_PACK(S, n)*)(from)
 #define OA_STORE(S, n, to, pack) *(__global OA_PACK(S, n)*)(to) = pack
+#endif
 

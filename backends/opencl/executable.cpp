@@ -107,6 +107,13 @@ cl_int Executable::enqueue(const Range& range, std::span<const Argument> argumen
   return CL_SUCCESS;
 }
 
+bool Executable::is_constant(cl_uint parameter) const {
+  cl_kernel_arg_address_qualifier space = 0;
+  return clGetKernelArgInfo(kernel_.get(), parameter, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                            sizeof(space), &space, nullptr) == CL_SUCCESS &&
+         space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+}
+
 bool Executable::is_settled(const Specialisation& specialisation) {
   const std::lock_guard lock(mutex_);
   return settled_.contains(specialisation);

@@ -43,6 +43,9 @@ class Executable {
     return query<T>(clGetKernelWorkGroupInfo, kernel_.get(), device_.id, name);
   }
 
+  /// Whether a parameter points to constant memory. False if the driver does not say.
+  [[nodiscard]] bool is_constant(cl_uint parameter) const;
+
   /// Returns the driver's answer to the launch, which callers can explain best.
   [[nodiscard]] cl_int enqueue(const Range& range, std::span<const Argument> arguments);
 

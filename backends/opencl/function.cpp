@@ -16,8 +16,10 @@ class Function final : public gpu::Function {
       : executable_(device, queue,
                     {.name = source.name,
                      .text = std::string(embedded::dialect_cl) + source.text,
-                     .options = fmt::format("-DOA_HAS_F64={:d} -DOA_HAS_FMA={:d}",
-                                            device.has_float64, (device.float32 & CL_FP_FMA) != 0),
+                     .options = fmt::format(
+                         "-DOA_HAS_F64={:d} -DOA_HAS_FMA={:d} -DOA_TAKES_HOST_MEMORY={:d}",
+                         device.has_float64, (device.float32 & CL_FP_FMA) != 0,
+                         device.hardware.is_cpu && source.has_user_code),
                      .entry = gpu::entry_point}),
         group_size_(source.group_size) {}
 

@@ -21,7 +21,7 @@ Build build_for(const Properties& device, const oa_source& source) {
   return {.name = source.name,
           .text = fmt::format("{}{}{}", contracts ? "" : "#pragma OPENCL FP_CONTRACT OFF\n",
                               device.is_pocl ? embedded::pocl_cl : "", source.text),
-          .options = "",
+          .options = "-cl-kernel-arg-info",
           .entry = "oa_entry",
           .relaxed_math = (source.flags & OA_SOURCE_RELAXED_MATH) != 0};
 }
@@ -124,11 +124,29 @@ class GridKernel final : public sdk::GridKernel {
         static_cast<std::int64_t>(std::min<std::uint64_t>(share, cpu_group_items)), limit);
   }
 
+  void require_constant_memory(std::span<const Argument> arguments) const {
+    cl_ulong bytes = 0;
+    for (cl_uint n = 0; n < parameters_.size(); ++n) {
+      if (parameters_[n].kind != OA_PARAMETER_BUFFER || !executable_.is_constant(n)) continue;
+      auto* buffer = reinterpret_cast<cl_mem>(*static_cast<oa_buffer* const*>(arguments[n].value));
+      if (buffer != nullptr) bytes += query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+    }
+    const auto limit =
+        query<cl_ulong>(clGetDeviceInfo, device_.id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    if (bytes <= limit) return;
+    throw sdk::Failure(OA_OVER_LIMIT,
+                       fmt::format("{} bytes of constant memory are more than the {} that this "
+                                   "device allows; a view counts as its whole array",
+                                   bytes, limit),
+                       "pass a copy of the view, or declare the parameter __global const");
+  }
+
   void run(const Range& range, std::span<const Argument> arguments) {
     const cl_int status = executable_.enqueue(range, arguments);
-    // NVIDIA's driver runs larger groups than it promises, so only a refusal counts.
+    // Drivers take larger groups and constant buffers than they promise, so only a refusal counts.
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) {
       gpu::require_group_size(range.group, group_limit_);
+      require_constant_memory(arguments);
     }
     check(status, "launch a kernel");
   }

@@ -91,12 +91,18 @@ TEST_P(Grids, LimitsAreErrorsWithBothNumbers) {
   OA_EXPECT_ERROR(run(65536, 1), Error, "65536 items is more than the");
 }
 
-TEST_P(Grids, ConstantMemoryMayBeAViewOfALargeArray) {
+TEST_P(Grids, LargeConstantMemoryWorksOrIsRefused) {
   const GridKernel kernel("kernel void k(constant int* c, global int* x) { x[0] = c[1]; }");
   const Array x = zeros({1}, int32);
   const Array large = astype(arange(1 << 20), int32);
   large.wait();
-  kernel(1, large[slice(1000001, 1000003)], x);
+  const auto run = [&] { kernel(1, large[slice(1000001, 1000003)], x); };
+  // Of the drivers that we test, only this one holds a kernel to the limit that it reports.
+  if (device().info().details.starts_with("Oclgrind")) {
+    OA_EXPECT_ERROR(run(), Error, "4194304 bytes of constant memory are more than the 65536");
+    return;
+  }
+  run();
   EXPECT_TRUE(holds(x, {1000002}));
 }
 

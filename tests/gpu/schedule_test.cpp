@@ -39,6 +39,18 @@ TEST_P(Schedules, BitsDoNotDependOnAlignment) {
   EXPECT_TRUE(same_bits(cumulative_sum(aligned), cumulative_sum(shifted)));
 }
 
+// A CPU device uses it in place, so it lacks the alignment of a buffer.
+TEST_P(Schedules, PatternKernelsTakeHostMemoryAtAnyAddress) {
+  constexpr std::size_t size = 200000;
+  const ElementwiseKernel twice("const int* x, int* y", "y[i] = 2 * x[i];");
+  const std::vector<int> x(size + 2, 21);
+  for (const int skip : {1, 2}) {
+    std::vector<int> y(size + 2);
+    twice(in(x.data() + skip, size), out(y.data() + skip, size));
+    EXPECT_EQ(std::ranges::count(y, 42), size);
+  }
+}
+
 // A positive number divides through its reciprocal.
 TEST_P(Schedules, DivisionByAScalarIsExact) {
   for (const DType dtype : {int8, int32, uint32, int64, uint64}) {
