@@ -138,10 +138,10 @@ const std::vector<ScheduleCase>& pattern_cases() {
       {"OnlyEffects", "map", histogram},
       {"FewLongColumns", "map", spread({43, 5004}, 0, 4)},
       {"OneLongRow", "reduce", spread({1, 200003}, 1, 16)},
-      {"ColumnsOfLargeTotals", "reduce", spread({70001, 3}, 0, 128)},
+      {"ColumnsOfLargeTotals", "reduce", spread({70001, 3}, 0, 64)},
       {"OneLongScan", "scan", AffineScan{.shape = {1, 200003}}},
       {"ExclusiveScanOfLargeTotals", "scan",
-       AffineScan{.shape = {70001, 3}, .axis = 0, .alignment = 128, .exclusive = true}},
+       AffineScan{.shape = {70001, 3}, .axis = 0, .alignment = 64, .exclusive = true}},
       {"SegmentedScanOfRows", "scan", AffineScan{.shape = {3, 70004}, .segmented = true}},
       {"Compaction", "scan", compaction},
   };
