@@ -23,17 +23,23 @@ void expect_function(Batch& batch, const Function& f, const Twin& a, const Twin&
   const std::string label =
       fmt::format("{} of {} and {}", f.name, name(a.model.dtype()), name(b.model.dtype()));
   if (f.accepts(a.model.dtype(), b.model.dtype())) {
-    batch.expect(label, f(a.array, b.array), f(a.model, b.model), f.tolerance());
+    const Model expected = f(a.model, b.model);
+    batch.expect(label, f(a.array, b.array), expected, f.tolerance(expected.dtype()));
   } else {
     OA_EXPECT_ERROR(f(a.array, b.array), TypeError, std::string(f.name)) << label;
   }
 }
 
-void check_every_function(const std::vector<DType>& dtypes) {
+// A real function of integers is a cast and then that of reals, so one stands for all in a sample.
+void check_every_function(const std::vector<DType>& dtypes, bool all_real_functions) {
   for (const DType dtype : dtypes) {
     const auto [a, b] = edge_pairs(dtype, dtype);
     Batch batch;
-    for (const Function& f : functions()) expect_function(batch, f, a, b);
+    for (const Function& f : functions()) {
+      if (all_real_functions || f.typing != Typing::real || f.name == "exp") {
+        expect_function(batch, f, a, b);
+      }
+    }
     batch.expect("where", where(a.array, b.array, a.array),
                  expected_where(a.model, b.model, a.model), {.signed_zeros = true});
     batch.check();
@@ -42,10 +48,10 @@ void check_every_function(const std::vector<DType>& dtypes) {
 
 OA_BACKEND_SUITE(Elementwise);
 
-TEST_P(Elementwise, EveryFunctionOnFloats) { check_every_function({float32, float64}); }
+TEST_P(Elementwise, EveryFunctionOnFloats) { check_every_function({float32, float64}, true); }
 
 TEST_P(Elementwise, EveryFunctionOnSignedIntegers) {
-  check_every_function(cases<DType>({int8, int64}, {int16, int32}));
+  check_every_function(cases<DType>({int8, int64}, {int16, int32}), exhaustive());
 }
 
 TEST_P(Elementwise, ClipTakesBoundsBeyondTheType) {
@@ -56,7 +62,7 @@ TEST_P(Elementwise, ClipTakesBoundsBeyondTheType) {
 }
 
 TEST_P(Elementwise, EveryFunctionOnUnsignedIntegersAndBool) {
-  check_every_function(cases<DType>({bool_, uint32}, {uint8, uint16, uint64}));
+  check_every_function(cases<DType>({bool_, uint32}, {uint8, uint16, uint64}), exhaustive());
 }
 
 TEST_P(Elementwise, RealFunctionsKeepTheirBoundsOverWideRanges) {
@@ -66,13 +72,54 @@ TEST_P(Elementwise, RealFunctionsKeepTheirBoundsOverWideRanges) {
       const Twin x(Model::noise(dtype, {3001}, 1, -scale / 2, scale));
       const Twin y(Model::noise(dtype, {3001}, 2, -12, 12));
       Batch batch;
-      for (const char* f : {"exp", "log", "sin", "cos", "tan", "tanh", "pow", "sqrt", "divide",
-                            "floor_divide", "remainder", "round"}) {
+      for (const Function& f : functions()) {
+        if (f.typing == Typing::real) expect_function(batch, f, x, y);
+      }
+      for (const char* f : {"pow", "divide", "floor_divide", "remainder", "round"}) {
         expect_function(batch, function(f), x, y);
       }
       batch.check();
     }
   }
+}
+
+TEST_P(Elementwise, FmaRoundsOnceAndLdexpIsExact) {
+  for (const DType dtype : {float32, float64}) {
+    const auto [a, b] = edge_pairs(dtype, dtype);
+    const Twin c(function("negative")(function("multiply")(a.model, b.model), a.model));
+    std::vector<Real> fused;
+    std::vector<Real> exponents;
+    std::vector<Real> scaled;
+    for (std::int64_t i = 0; i < a.model.size(); ++i) {
+      const auto fma_as = [&]<class T>(T) -> Real {
+        return std::fma(static_cast<T>(a.model[i]), static_cast<T>(b.model[i]),
+                        static_cast<T>(c.model[i]));
+      };
+      fused.push_back(dtype == float32 ? fma_as(0.0F) : fma_as(0.0));
+      exponents.push_back(convert(b.model[i] * 1.5L, float64, int64));
+      scaled.push_back(
+          std::ldexp(a.model[i], static_cast<int>(std::clamp<Real>(exponents[i], -9999, 9999))));
+    }
+    Batch batch;
+    batch.expect("fma", fma(a.array, b.array, c.array), Model(dtype, fused),
+                 {.signed_zeros = true});
+    batch.expect("ldexp", ldexp(a.array, Model(int64, exponents).upload()), Model(dtype, scaled),
+                 {.signed_zeros = true});
+    batch.check();
+  }
+  EXPECT_TRUE(matches(ldexp(asarray<float>({3, -0.5}), -2), Model(float32, {0.75, -0.125})));
+  OA_EXPECT_ERROR(ldexp(ones({2}), 0.5), TypeError, "ldexp", "integer");
+  OA_EXPECT_ERROR(fma(ones({2}), 1, ones({3})), ShapeError, "fma", "(2,)", "(3,)");
+}
+
+TEST_P(Elementwise, TheSignOfANaNCanBeSetAndRead) {
+  const Array x = copysign(asarray<float>({NAN, NAN}), asarray<float>({-0.0, 1}));
+  EXPECT_TRUE(holds(signbit(x), {1, 0}));
+}
+
+TEST_P(Elementwise, IfPositive) {
+  EXPECT_TRUE(holds(if_positive(asarray<float>({2, 0, -1, NAN}), 7, arange(4)), {7, 1, 2, 3}));
+  OA_EXPECT_ERROR(if_positive(ones({2}), 1, ones({3})), ShapeError, "if_positive");
 }
 
 TEST_P(Elementwise, EveryCast) {
@@ -97,7 +144,7 @@ TEST_P(Elementwise, MixedTypesPromoteAsInNumPy) {
       const auto [a, b] = edge_pairs(left, right);
       Batch batch;
       for (const char* f :
-           {"add", "divide", "remainder", "maximum", "less", "equal", "bitwise_xor"}) {
+           {"add", "divide", "remainder", "maximum", "less", "equal", "bitwise_xor", "copysign"}) {
         expect_function(batch, function(f), a, b);
       }
       batch.expect("where", where(b.array, a.array, b.array),
@@ -196,6 +243,7 @@ TEST_P(Elementwise, OperatorsNameTheirFunctions) {
                                                               {"less_equal", a <= b},
                                                               {"greater", a > b},
                                                               {"greater_equal", a >= b},
+                                                              {"positive", +a},
                                                               {"negative", -a},
                                                               {"bitwise_invert", ~a},
                                                               {"logical_not", !a}};

@@ -5,6 +5,7 @@
 #include "cases.hpp"
 #include "conformance/kernels/suite/sources.hpp"
 #include "grid_checks.hpp"
+#include "support/functions.hpp"
 #include "support/processes.hpp"
 
 namespace omniarray::test {
@@ -58,6 +59,17 @@ TEST_F(Nvrtc, CompilesEveryScheduleWith64BitIndices) {
   });
   for (const char* schedule : {"map", "reduce", "scan", "keyed_tables", "keyed_atomic"}) {
     EXPECT_TRUE(schedules.contains(schedule)) << schedule;
+  }
+}
+
+TEST_F(Nvrtc, CompilesEveryRealFunction) {
+  for (const DType dtype : {float32, float64}) {
+    const Array x = arange(100, dtype);
+    const Array total = fma(x, x, ldexp(x, 3));
+    for (const Function& f : functions()) {
+      if (f.typing == Typing::real) total += f(x, x);
+    }
+    EXPECT_TRUE(compiled_by([&] { eval(total); }).contains("map")) << name(dtype);
   }
 }
 

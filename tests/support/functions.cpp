@@ -82,6 +82,23 @@ Real power(Real a, Real b, DType dtype) {
   return from_word(result, dtype);
 }
 
+Real inverse(Real a, Real, DType dtype) {
+  if (is_real(dtype)) return arithmetic<std::divides<>>(1, a, dtype);
+  return a == 0 ? 0 : std::trunc(1 / a);
+}
+
+Real log_of_sum(Real a, Real b, DType) {
+  if (std::isunordered(a, b)) return not_a_number;
+  const Real larger = std::max(a, b);
+  if (std::isinf(larger)) return larger;
+  return larger + std::log(std::exp(a - larger) + std::exp(b - larger));
+}
+
+template <class T>
+Real next(Real from, Real toward) {
+  return std::nextafter(static_cast<T>(from), static_cast<T>(toward));
+}
+
 Real shifted_left(Real a, Real b, DType dtype) {
   return b < 0 || b >= bits_of(dtype) ? 0 : from_word(to_word(a) << to_word(b), dtype);
 }
@@ -152,6 +169,38 @@ const std::vector<Function>& functions() {
       OA_UNARY(cos, real, OA_VALUE(std::cos(a))),
       OA_UNARY(tan, real, OA_VALUE(std::tan(a))),
       OA_UNARY(tanh, real, OA_VALUE(std::tanh(a))),
+      OA_UNARY(cbrt, real, OA_VALUE(std::cbrt(a))),
+      OA_UNARY(exp2, real, OA_VALUE(std::exp2(a))),
+      OA_UNARY(expm1, real, OA_VALUE(std::expm1(a))),
+      OA_UNARY(log2, real, OA_VALUE(std::log2(a))),
+      OA_UNARY(log10, real, OA_VALUE(std::log10(a))),
+      OA_UNARY(log1p, real, OA_VALUE(std::log1p(a))),
+      OA_UNARY(asin, real, OA_VALUE(std::asin(a))),
+      OA_UNARY(acos, real, OA_VALUE(std::acos(a))),
+      OA_UNARY(atan, real, OA_VALUE(std::atan(a))),
+      OA_UNARY(sinh, real, OA_VALUE(std::sinh(a))),
+      OA_UNARY(cosh, real, OA_VALUE(std::cosh(a))),
+      OA_UNARY(asinh, real, OA_VALUE(std::asinh(a))),
+      OA_UNARY(acosh, real, OA_VALUE(std::acosh(a))),
+      OA_UNARY(atanh, real, OA_VALUE(std::atanh(a))),
+      OA_UNARY(erf, real, OA_VALUE(std::erf(a))),
+      OA_UNARY(erfc, real, OA_VALUE(std::erfc(a))),
+      OA_UNARY(tgamma, real, OA_VALUE(std::tgamma(a))),
+      OA_UNARY(lgamma, real, OA_VALUE(std::lgamma(a))),
+      OA_UNARY(exp10, real, OA_VALUE(std::pow(10.0L, a))),
+      OA_UNARY(rsqrt, real, OA_VALUE(1 / std::sqrt(a))),
+      OA_BINARY(atan2, real, OA_VALUE(std::atan2(a, b))),
+      OA_BINARY(hypot, real, OA_VALUE(std::hypot(a, b))),
+      OA_BINARY(logaddexp, real, log_of_sum),
+      OA_BINARY(copysign, real, OA_VALUE(std::copysign(a, b))),
+      OA_BINARY(nextafter, real, OA_VALUE(t == float32 ? next<float>(a, b) : next<double>(a, b))),
+      OA_BINARY(fmod, bool_as_int8, OA_VALUE(b == 0 && !is_real(t) ? 0 : std::fmod(a, b))),
+      OA_UNARY(positive, no_bool, OA_VALUE(a)),
+      OA_UNARY(reciprocal, bool_as_int8, inverse),
+      OA_UNARY(real, any, OA_VALUE(a)),
+      OA_UNARY(imag, any, [](Real, Real, DType) -> Real { return 0; }),
+      OA_UNARY(conj, bool_as_int8, OA_VALUE(a)),
+      OA_UNARY(signbit, predicate, OA_VALUE(std::signbit(a))),
       OA_UNARY(isnan, predicate, OA_VALUE(std::isnan(a))),
       OA_UNARY(isinf, predicate, OA_VALUE(std::isinf(a))),
       OA_UNARY(isfinite, predicate, OA_VALUE(std::isfinite(a))),
@@ -172,7 +221,8 @@ Array Function::operator()(const Operand& a, const Operand& b) const {
 
 Model Function::operator()(const Model& a, const Model& b) const {
   const Model& second = unary != nullptr ? a : b;
-  const DType dtype = working_type(typing, promoted(a.dtype(), second.dtype())).value();
+  const DType first = typing == Typing::real ? promoted(a.dtype(), float32) : a.dtype();
+  const DType dtype = working_type(typing, promoted(first, second.dtype())).value();
   const Shape shape = broadcast_shapes(a.shape(), second.shape());
   const bool as_they_are =
       typing == Typing::predicate && !is_real(a.dtype()) && !is_real(second.dtype());
@@ -187,12 +237,23 @@ bool Function::accepts(DType a, DType b) const {
   return working_type(typing, unary != nullptr ? a : promoted(a, b)).has_value();
 }
 
-Tolerance Function::tolerance() const {
+Tolerance Function::tolerance(DType dtype) const {
   // NumPy leaves open which of two zeros is the minimum or the maximum.
   Tolerance result = {.signed_zeros = name != "minimum" && name != "maximum"};
 #define OA_BOUND(opcode, row, arity, domain, rule, provider, bound) \
   if (name == #row) result.ulps = bound;
   OA_OPERATIONS(OA_BOUND)
+  if (name == "rsqrt") result.ulps = 2;
+  if (name == "logaddexp") result.ulps = 4;
+  // These cancel where they cross zero.
+  if (name == "logaddexp" || name == "lgamma") {
+    result.absolute = result.ulps * (dtype == float32 ? 0x1p-23 : 0x1p-52);
+    result.signed_zeros = false;
+  }
+  if (name == "tgamma") {
+    result.absolute = dtype == float32 ? 0x1p-126 : 0x1p-1022;
+    result.signed_zeros = false;
+  }
   return result;
 }
 

@@ -36,7 +36,8 @@ struct Function {
 
   /// Whether it takes operands of these types, and does not throw TypeError.
   [[nodiscard]] bool accepts(DType a, DType b) const;
-  [[nodiscard]] Tolerance tolerance() const;
+  /// For a result of this type.
+  [[nodiscard]] Tolerance tolerance(DType dtype = float64) const;
 };
 
 const std::vector<Function>& functions();

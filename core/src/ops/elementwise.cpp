@@ -21,10 +21,6 @@ Array arithmetic(std::string_view operation, oa_operation opcode, Operands opera
   return apply(operation, opcode, dtype == bool_ ? for_bool : dtype, operands);
 }
 
-Array real_function(std::string_view operation, oa_operation opcode, const Array& x) {
-  return apply(operation, opcode, real_type(x.view().device, x.dtype()), {x});
-}
-
 Array rounding(std::string_view operation, oa_operation opcode, const Array& x) {
   return is_floating(x.dtype()) ? apply(operation, opcode, x.dtype(), {x}) : x.copy();
 }
@@ -119,6 +115,14 @@ Array remainder(const Operand& a, const Operand& b) {
   return apply(__func__, OA_OP_FLOOR_MODULUS, dtype, {float_rest(__func__, dtype, a, b), b});
 }
 
+Array fmod(const Operand& a, const Operand& b) {
+  const DType dtype = promoted(__func__, {a, b});
+  if (is_floating(dtype)) return float_rest(__func__, dtype, a, b);
+  Array rest = arithmetic(__func__, OA_OP_REMAINDER, {a, b}, int8);
+  if (!is_signed(dtype)) return rest;
+  return where((rest != 0) & (bitwise_xor(a, b) < 0), rest - b, rest);
+}
+
 Array pow(const Operand& a, const Operand& b) {
   const DType dtype = promoted(__func__, {a, b});
   const bool is_plain = b.array() == nullptr;
@@ -133,6 +137,20 @@ Array pow(const Operand& a, const Operand& b) {
   }
   return arithmetic(__func__, OA_OP_INTEGER_POWER, {a, b}, int8);
 }
+
+Array positive(const Array& x) {
+  if (x.dtype() == bool_) fail<TypeError>(__func__, "it is not defined for bool");
+  return x.copy();
+}
+
+Array reciprocal(const Array& x) {
+  if (x.dtype() == bool_) return astype(x, int8);
+  return is_floating(x.dtype()) ? 1 / x : where(abs(x) == 1, x, 0);
+}
+
+Array real(const Array& x) { return make_view(x.view(), x.view().layout); }
+Array imag(const Array& x) { return zeros_like(x); }
+Array conj(const Array& x) { return astype(x, x.dtype() == bool_ ? int8 : x.dtype()); }
 
 Array square(const Array& x) { return arithmetic(__func__, OA_OP_MULTIPLY, {x, x}, int8); }
 Array clip(const Array& x, const Operand& low, const Operand& high) {
@@ -151,6 +169,12 @@ Array where(const Array& condition, const Operand& a, const Operand& b) {
                common_type(common_device(__func__, {condition, a, b}), {a, b}), {condition, a, b});
 }
 
+Array if_positive(const Array& criterion, const Operand& a, const Operand& b) {
+  const DType dtype = common_type(common_device(__func__, {criterion, a, b}), {a, b});
+  return apply(__func__, OA_OP_WHERE, dtype, {criterion > 0, a, b});
+}
+
+Array signbit(const Array& x) { return (is_floating(x.dtype()) ? copysign(1, x) : x) < 0; }
 Array isnan(const Array& x) { return not_equal(x, x); }
 Array isinf(const Array& x) { return abs(x) == std::numeric_limits<double>::infinity(); }
 Array isfinite(const Array& x) { return abs(x) < std::numeric_limits<double>::infinity(); }
@@ -167,14 +191,6 @@ Array floor(const Array& x) { return rounding(__func__, OA_OP_FLOOR, x); }
 Array ceil(const Array& x) { return rounding(__func__, OA_OP_CEIL, x); }
 Array trunc(const Array& x) { return rounding(__func__, OA_OP_TRUNC, x); }
 Array round(const Array& x) { return rounding(__func__, OA_OP_ROUND, x); }
-
-Array sqrt(const Array& x) { return real_function(__func__, OA_OP_SQRT, x); }
-Array exp(const Array& x) { return real_function(__func__, OA_OP_EXP, x); }
-Array log(const Array& x) { return real_function(__func__, OA_OP_LOG, x); }
-Array sin(const Array& x) { return real_function(__func__, OA_OP_SIN, x); }
-Array cos(const Array& x) { return real_function(__func__, OA_OP_COS, x); }
-Array tan(const Array& x) { return real_function(__func__, OA_OP_TAN, x); }
-Array tanh(const Array& x) { return real_function(__func__, OA_OP_TANH, x); }
 
 Array equal(const Operand& a, const Operand& b) { return comparison(__func__, OA_OP_EQUAL, a, b); }
 Array not_equal(const Operand& a, const Operand& b) { return comparison(__func__, OA_OP_NOT_EQUAL, a, b); }

@@ -6,7 +6,7 @@
  *   oa_b8, oa_i8 ... oa_f64    the element types
  *   OA_FN                      the qualifiers of a function
  *   OA_JOIN(stem, suffix)      the name of a function, from a stem such as add_
- *   OA_MATH(name, suffix)      the dialect's sqrt, floor, ceil, trunc, rint, fabs or copysign
+ *   OA_MATH(name, suffix)      the dialect's sqrt, floor, ceil, trunc, rint, fabs, copysign or fma
  *   OA_IF_F64(code)            the code, or nothing on a device without float64
  */
 #ifndef OMNIARRAY_ABI_BODIES_H
@@ -103,6 +103,8 @@
   OA_UNARY(ceil, S, OA_MATH(ceil, S)(a))                                                    \
   OA_UNARY(trunc, S, OA_MATH(trunc, S)(a))                                                  \
   OA_UNARY(round, S, OA_MATH(rint, S)(a))                                                   \
+  OA_BINARY(copysign, S, OA_MATH(copysign, S)(a, b))                                        \
+  OA_FN oa_##S OA_JOIN(fma_, S)(oa_##S a, oa_##S b, oa_##S c) { return OA_MATH(fma, S)(a, b, c); } \
   OA_FN oa_##S OA_NAME(floor_modulus, S)(oa_##S rest, oa_##S b) {                           \
     return rest == 0 ? OA_MATH(copysign, S)((oa_##S)0, b) : (rest < 0) != (b < 0) ? rest + b : rest; \
   }                                                                                         \

@@ -24,7 +24,10 @@ enum oa_provider {
   OA_LIBRARY /* the function of this name in the device's maths library */
 };
 
-/* X(opcode, name, arity, domain, type rule, provider, largest error in ULPs) */
+/* X(opcode, name, arity, domain, type rule, provider, largest error in ULPs)
+ *
+ * The second operand of ldexp is a whole number from -4096 to 4096. lgamma may also be off by as
+ * many ULPs of 1, and tgamma by the least normal number. */
 /* clang-format off */
 #define OA_OPERATIONS(X)                                                          \
   X(OA_OP_ADD,            add,            2, OA_NUMBERS,  OA_SAME,    OA_BODY,     0) \
@@ -66,7 +69,32 @@ enum oa_provider {
   X(OA_OP_SIN,            sin,            1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
   X(OA_OP_COS,            cos,            1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
   X(OA_OP_TAN,            tan,            1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  5) \
-  X(OA_OP_TANH,           tanh,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  5)
+  X(OA_OP_TANH,           tanh,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  5) \
+  X(OA_OP_COPYSIGN,       copysign,       2, OA_FLOATS,   OA_SAME,    OA_BODY,     0) \
+  X(OA_OP_FMA,            fma,            3, OA_FLOATS,   OA_SAME,    OA_BODY,     0) \
+  X(OA_OP_NEXTAFTER,      nextafter,      2, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  0) \
+  X(OA_OP_LDEXP,          ldexp,          2, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  0) \
+  X(OA_OP_HYPOT,          hypot,          2, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
+  X(OA_OP_CBRT,           cbrt,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  2) \
+  X(OA_OP_EXP2,           exp2,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  3) \
+  X(OA_OP_EXP10,          exp10,          1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  3) \
+  X(OA_OP_EXPM1,          expm1,          1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  3) \
+  X(OA_OP_LOG2,           log2,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  3) \
+  X(OA_OP_LOG10,          log10,          1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  3) \
+  X(OA_OP_LOG1P,          log1p,          1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  2) \
+  X(OA_OP_ASIN,           asin,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
+  X(OA_OP_ACOS,           acos,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
+  X(OA_OP_ATAN,           atan,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  5) \
+  X(OA_OP_ATAN2,          atan2,          2, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  6) \
+  X(OA_OP_SINH,           sinh,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
+  X(OA_OP_COSH,           cosh,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
+  X(OA_OP_ASINH,          asinh,          1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
+  X(OA_OP_ACOSH,          acosh,          1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  4) \
+  X(OA_OP_ATANH,          atanh,          1, OA_FLOATS,   OA_SAME,    OA_LIBRARY,  5) \
+  X(OA_OP_ERF,            erf,            1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16) \
+  X(OA_OP_ERFC,           erfc,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16) \
+  X(OA_OP_TGAMMA,         tgamma,         1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16) \
+  X(OA_OP_LGAMMA,         lgamma,         1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16)
 /* clang-format on */
 
 enum oa_operation {

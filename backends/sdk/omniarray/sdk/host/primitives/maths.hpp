@@ -3,6 +3,8 @@
 
 #include <sleef.h>
 
+#include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 
@@ -60,6 +62,9 @@ void recompute(T* out, int n, Test is_doubtful, Function exact) {
   }
 }
 
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
 /// The library operations. The C library settles what SLEEF gets wrong: exp and pow overflow just
 /// before they should, pow gives 0 for a huge exponent, and fmod is undefined for large quotients.
 struct Maths {
@@ -77,20 +82,23 @@ struct Maths {
   OA_FROM_SLEEF(tanh_, tanh, u35)
   OA_FROM_SLEEF(rough_exp, exp, u10)
   OA_FROM_SLEEF(rough_pow, pow, u10)
-  // Only users' code has the rest.
-  OA_FROM_SLEEF(asin_, asin, u10)
-  OA_FROM_SLEEF(acos_, acos, u10)
-  OA_FROM_SLEEF(atan_, atan, u10)
-  OA_FROM_SLEEF(atan2_, atan2, u10)
+  OA_FROM_SLEEF(asin_, asin, u35)
+  OA_FROM_SLEEF(acos_, acos, u35)
+  OA_FROM_SLEEF(atan_, atan, u35)
+  OA_FROM_SLEEF(atan2_, atan2, u35)
   OA_FROM_SLEEF(atanh_, atanh, u10)
   OA_FROM_SLEEF(log2_, log2, u10)
   OA_FROM_SLEEF(log10_, log10, u10)
   OA_FROM_SLEEF(cbrt_, cbrt, u10)
   OA_FROM_SLEEF(erf_, erf, u10)
+  OA_FROM_SLEEF(hypot_, hypot, u05)
+  OA_FROM_SLEEF(rough_erfc, erfc, u15)
+  OA_FROM_SLEEF(rough_tgamma, tgamma, u10)
+  OA_FROM_SLEEF(rough_lgamma, lgamma, u10)
 
 // These overflow early, or are undefined for large arguments.
-#define OA_FINITE_FROM_SLEEF(name)                                    \
-  OA_FROM_SLEEF(rough_##name, name, u10)                              \
+#define OA_FINITE_FROM_SLEEF(name, bound)                             \
+  OA_FROM_SLEEF(rough_##name, name, bound)                            \
   template <class T>                                                  \
   static void name##_(T* out, const T* a, const T* b, int n) {        \
     rough_##name(out, a, b, n);                                       \
@@ -98,14 +106,14 @@ struct Maths {
         out, n, [](T result) { return !__builtin_isfinite(result); }, \
         [&](int l) { return __builtin_##name(a[l]); });               \
   }
-  OA_FINITE_FROM_SLEEF(sinh)
-  OA_FINITE_FROM_SLEEF(cosh)
-  OA_FINITE_FROM_SLEEF(asinh)
-  OA_FINITE_FROM_SLEEF(acosh)
-  OA_FINITE_FROM_SLEEF(exp2)
-  OA_FINITE_FROM_SLEEF(exp10)
-  OA_FINITE_FROM_SLEEF(expm1)
-  OA_FINITE_FROM_SLEEF(log1p)
+  OA_FINITE_FROM_SLEEF(sinh, u35)
+  OA_FINITE_FROM_SLEEF(cosh, u35)
+  OA_FINITE_FROM_SLEEF(asinh, u10)
+  OA_FINITE_FROM_SLEEF(acosh, u10)
+  OA_FINITE_FROM_SLEEF(exp2, u10)
+  OA_FINITE_FROM_SLEEF(exp10, u10)
+  OA_FINITE_FROM_SLEEF(expm1, u10)
+  OA_FINITE_FROM_SLEEF(log1p, u10)
 #undef OA_FINITE_FROM_SLEEF
 #undef OA_FROM_SLEEF
 
@@ -125,6 +133,61 @@ struct Maths {
     recompute(
         out, n, [](T result) { return result == 0 || !__builtin_isfinite(result); },
         [&](int l) { return __builtin_pow(a[l], b[l]); });
+  }
+
+  template <class T>
+  static void erfc_(T* out, const T* a, const T* b, int n) {
+    rough_erfc(out, a, b, n);
+    // SLEEF's bound does not hold near underflow.
+    recompute(
+        out, n, [](T result) { return result < (sizeof(T) == 4 ? T(1e-30) : T(1e-290)); },
+        [&](int l) { return __builtin_erfc(a[l]); });
+  }
+
+  template <class T>
+  static void tgamma_(T* out, const T* a, const T* b, int n) {
+    rough_tgamma(out, a, b, n);
+    recompute(
+        out, n, [](T result) { return !__builtin_isnormal(result); },
+        [&](int l) { return __builtin_tgamma(a[l]); });
+  }
+
+  template <class T>
+  static void lgamma_(T* out, const T* a, const T* b, int n) {
+    rough_lgamma(out, a, b, n);
+    int sign = 0;  // lgamma would write it to a global
+    recompute(
+        out, n, [](T result) { return !__builtin_isnormal(result); },
+        [&](int l) { return lgamma_r(a[l], &sign); });
+  }
+
+  template <class T>
+  static void nextafter_(T* out, const T* a, const T* b, int n) {
+    for (int l = 0; l < n; ++l) {
+      const T from = a[l];
+      const T to = b[l];
+      const bool grows = (from == 0) | ((from < to) == (from > 0));
+      const T start = from != 0 ? from : to < 0 ? -T{0} : T{0};
+      const T next = __builtin_bit_cast(T, __builtin_bit_cast(BitsOf<T>, start) + (grows ? 1 : -1));
+      out[l] = from == to ? to : __builtin_isunordered(from, to) ? from + to : next;
+    }
+  }
+
+  /// One product rounds correctly wherever the power of two is a normal number.
+  template <class T>
+  static void ldexp_(T* out, const T* a, const T* b, int n) {
+    constexpr int bias = sizeof(T) == 4 ? 127 : 1023;
+    constexpr int fraction_bits = sizeof(T) == 4 ? 23 : 52;
+    int beyond = 0;
+    for (int l = 0; l < n; ++l) {
+      const bool is_normal = (b[l] > -bias) & (b[l] <= bias);
+      const BitsOf<T> biased = static_cast<int>(is_normal ? b[l] : 0) + bias;
+      out[l] = a[l] * __builtin_bit_cast(T, biased << fraction_bits);
+      beyond += is_normal ? 0 : 1;
+    }
+    for (int l = 0; beyond != 0 && l < n; ++l) {
+      out[l] = static_cast<T>(__builtin_ldexp(a[l], static_cast<int>(b[l])));
+    }
   }
 
   template <class T>
