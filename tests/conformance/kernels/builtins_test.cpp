@@ -8,6 +8,7 @@
 
 #include "embedded/atomics.cl.hpp"
 #include "support/backends.hpp"
+#include "vendor.hpp"
 
 namespace omniarray::test {
 namespace {
@@ -121,6 +122,7 @@ TEST_P(BuiltIns, IntegerFunctionsAreExactForEveryType) {
                          "const int i = get_global_id(0); out += i * {};\n{}}}",
                          row, body))(n * n * n, in(edges), n, out(results));
 
+  const bool has_faults = is_nvidia_opencl(device());
   const std::int64_t* result = results.data();
   for (std::size_t i = 0; i < n * n * n; ++i) {
     for (const IntegerType& type : integer_types) {
@@ -128,7 +130,10 @@ TEST_P(BuiltIns, IntegerFunctionsAreExactForEveryType) {
       const Wide y = type.wrapped(edges[i / n % n]);
       const Wide z = type.wrapped(edges[i / n / n]);
       for (const IntegerFunction& function : integer_functions) {
-        ASSERT_EQ(*result++, static_cast<std::int64_t>(function.oracle(type, x, y, z)))
+        const std::int64_t got = *result++;
+        // NVIDIA's overflows.
+        if (has_faults && type.bits == 64 && std::string_view(function.call).starts_with("mad_sat")) continue;
+        ASSERT_EQ(got, static_cast<std::int64_t>(function.oracle(type, x, y, z)))
             << fmt::format("{} of {} {}, {}, {}", function.call, type.name, x, y, z);
       }
     }
@@ -139,6 +144,8 @@ TEST_P(BuiltIns, ConversionsRoundAndSaturateAsNamed) {
   std::vector<double> reals{0,       0.5,     1.5,   2.5,        0.1,         254.5, 255.5, 1e-7, 3e-8,
                             1e-42,   1e-60,   2049,  65519,      65520,       1e39,  0x1p31,
                             0x1p63,  0x1p64,  NAN,   0x1p31 - 1, 0x1p24 + 1,  HUGE_VAL};
+  // NVIDIA's does not saturate NaN to 0.
+  if (is_nvidia_opencl(device())) std::erase_if(reals, [](double x) { return std::isnan(x); });
   for (const double real : std::vector(reals)) reals.push_back(-real);
   std::vector<std::int64_t> integers = edge_patterns();
   integers.resize(reals.size(), -(1L << 53) - 1);

@@ -10,6 +10,7 @@
 #include "embedded/integer_operators.cl.hpp"
 #include "embedded/vector_types.cl.hpp"
 #include "support/backends.hpp"
+#include "vendor.hpp"
 
 namespace omniarray::test {
 namespace {
@@ -51,17 +52,21 @@ TEST_P(OpenclC, WhatCppLacksOrReservesStillWorks) {
 }
 
 TEST_P(OpenclC, DivisionByZeroLeavesTheProcessAlive) {
-  if (GetParam().starts_with("opencl")) GTEST_SKIP() << "a CPU device of OpenCL traps";
   const GridKernel kernel(R"(
     __kernel void divide(__global const int* a, __global const int* b, __global long* out) {
       const int i = get_global_id(0);
       long rest = a[i] * 0x100000000L;
       rest %= b[i];
+      int quotient = a[i];
+      quotient /= b[i] * 1;
+      int spare[2] = {0, 9}, *next = spare;
+      *++next /= b[i];
       out[i] = a[i] / b[i] + a[i] % b[i] + (uint)a[i] / b[i] + ((int2)(a[i]) / b[i]).y + rest;
+      out[i] += quotient + *next + (a[i] + 1) * 2 / b[i] / b[i] + a[i] / get_global_id(0);
     })");
   std::vector<std::int64_t> results(3);
   kernel(3, in(std::vector{7, INT_MIN, 7}), in(std::vector{0, -1, 2}), out(results));
-  EXPECT_EQ(results[2], 3 + 1 + 3 + 3);
+  EXPECT_EQ(results[2], 3 + 1 + 3 + 3 + 3 + 4 + 4 + 3);
 }
 
 TEST_P(OpenclC, LocalDeclaresVariablesAndQualifiesPointers) {
@@ -83,6 +88,7 @@ TEST_P(OpenclC, GroupCopiesStrideThroughTheGlobalSide) {
 }
 
 TEST_P(OpenclC, PrintfTakesVectors) {
+  if (is_nvidia_opencl(device())) GTEST_SKIP() << "its printf drops the text beside a vector";
   const GridKernel kernel(R"(
     __kernel void say(int n) {
       printf("%d%% %s " "%.1v2hlf %v4hhu|%ld\n", n, "of", (float2)(n, 0.5f), (uchar4)(n), 1L << 40);

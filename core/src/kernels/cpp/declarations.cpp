@@ -18,6 +18,12 @@ bool is_vector_type(std::string_view word) {
   return type && type->data.kind == DataType::Kind::vector;
 }
 
+bool is_real_number(const Token& token) {
+  const bool is_hex = token.text.starts_with("0x") || token.text.starts_with("0X");
+  return token.kind == Token::Kind::number &&
+         token.text.find_first_of(is_hex ? "pP" : ".eE") != std::string::npos;
+}
+
 bool is_qualifier(std::string_view word) {
   return space_named(word).has_value() ||
          is_among(word, "const __const volatile __volatile__ restrict __restrict __restrict__");

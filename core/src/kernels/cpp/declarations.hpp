@@ -14,6 +14,7 @@ enum class Level : std::uint8_t { file, block, parameters, members };
 
 /// Such as "float4".
 bool is_vector_type(std::string_view word);
+bool is_real_number(const Token& token);
 bool is_qualifier(std::string_view word);
 
 /// The part of a type that the rewrite cares about, with typedefs resolved.

@@ -9,12 +9,6 @@
 namespace omniarray::detail::cpp {
 namespace {
 
-bool is_real_number(const Token& token) {
-  const bool is_hex = token.text.starts_with("0x") || token.text.starts_with("0X");
-  return token.kind == Token::Kind::number &&
-         token.text.find_first_of(is_hex ? "pP" : ".eE") != std::string::npos;
-}
-
 /// Whether a token is an integer from `low` to `high`.
 bool is_integer_between(const Token& token, std::uint64_t low, std::uint64_t high) {
   if (token.kind != Token::Kind::number || is_real_number(token)) return false;

@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <unordered_set>
 
 #include "kernels/cpp/passes.hpp"
@@ -54,6 +55,21 @@ void respell_qualifier(Draft& draft, std::size_t at, bool has_barriers) {
   draft.replace(at, is_surplus ? "" : is_const ? "const" : "volatile");
 }
 
+/// NVRTC rejects a real number that becomes 0 or infinity.
+void respell_number(Draft& draft, std::size_t at) {
+  if (!is_real_number(draft[at])) return;
+  const std::string& text = draft[at].text;
+  const bool is_hex = text.find_first_of("xX") != std::string::npos;
+  long double value = text.find('-') == std::string::npos ? HUGE_VALL : 0;  // if out of its range
+  std::from_chars(text.data() + (is_hex ? 2 : 0), text.data() + text.size(), value,
+                  is_hex ? std::chars_format::hex : std::chars_format::general);
+  const bool is_float = text.ends_with('f') || text.ends_with('F');
+  if (value <= (is_float ? 0x1p-150L : 0x1p-1075L)) draft.replace(at, is_float ? "0.0f" : "0.0");
+  if (value >= (is_float ? 0x1.ffffffp127L : 0x1.fffffffffffff8p1023L)) {
+    draft.replace(at, is_float ? "HUGE_VALF" : "HUGE_VAL");
+  }
+}
+
 }  // namespace
 
 void respell_words(Draft& draft, const Declarations& names) {
@@ -66,6 +82,7 @@ void respell_words(Draft& draft, const Declarations& names) {
 
   for (std::size_t at = 0; at < draft.size(); ++at) {
     const std::string& word = draft[at].text;
+    respell_number(draft, at);
     // In C, it is an int.
     if (draft[at].kind == Token::Kind::character) draft.replace(at, "(+" + word + ")");
     if (!draft.is_word(at)) continue;
@@ -82,7 +99,7 @@ void respell_words(Draft& draft, const Declarations& names) {
       draft.replace(at, "oa_word_" + word);
     } else if (word == "char" && !is_around(draft, at, "unsigned")) {
       draft.replace(at, "oa_char");
-    } else if (is_among(word, "register auto") || (word == "static" && draft.is(at - 1, "[")) ||
+    } else if (word == "auto" || (word == "static" && draft.is(at - 1, "[")) ||
                (word == "signed" && is_around(draft, at, "char"))) {
       draft.remove(at);
     } else if (word == "_Bool") {

@@ -65,12 +65,20 @@ struct SignedOperation {
   bool is_index = false;
 };
 
+/// A /, %, /= or %= of integers or their vectors, by something that is not a constant.
+struct Division {
+  std::string type;
+  TokenRange whole;
+  std::size_t position = 0;  ///< of the operator
+};
+
 /// Inner expressions come before outer ones.
 struct Body {
   std::vector<Access> accesses;
   std::vector<Call> calls;
   std::vector<Loop> loops;
   std::vector<SignedOperation> signed_operations;
+  std::vector<Division> divisions;
   /// Of the pointers that were stored, returned or made integers, so that their uses are not seen.
   Origins escaped;
 };

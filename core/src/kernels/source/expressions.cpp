@@ -1,6 +1,7 @@
 #include "kernels/source/expressions.hpp"
 
 #include "kernels/source/arithmetic.hpp"
+#include "kernels/source/builtins.hpp"
 #include "kernels/source/declarations.hpp"
 
 namespace omniarray::detail {
@@ -111,6 +112,7 @@ ExpressionReader::Value ExpressionReader::assignment() {
   const Token& op = cursor_.tokens[cursor_.at++];
   Value source = use(assignment());
   store(target.variable, source);
+  note_division(op, target, source);
   if (is_among(op.text, "+= -= *=")) {
     Value result{common_type(target.type, source.type), target.begin};
     note_operation(result, {&source});
@@ -153,6 +155,21 @@ void ExpressionReader::note_operation(Value& result, const std::vector<Value*>& 
       {type, {result.begin, cursor_.at}, {operands.back()->begin, cursor_.at}});
 }
 
+/// `right` has just been read.
+void ExpressionReader::note_division(const Token& op, const Value& left, const Value& right) {
+  if (!is_among(op.text, "/ % /= %=")) return;
+  const Type type = common_type(left.type, right.type);
+  if (type.form != Type::Form::plain || type.data.dtype > uint64) return;
+  for (std::size_t at = right.begin; at < cursor_.at; ++at) {
+    const Symbol* symbol = scope->find(cursor_.tokens[at].text);
+    const bool varies = symbol != nullptr && symbol->kind == Symbol::Kind::variable && !symbol->value;
+    if (varies || (is_called(cursor_.tokens, at) && !cursor_.tokens[at].is("sizeof"))) {
+      const std::size_t position = &op - cursor_.tokens.data();
+      return body_.divisions.push_back({type.builtin, {left.begin, cursor_.at}, position});
+    }
+  }
+}
+
 void ExpressionReader::note_index(const Value& index) {
   for (const std::size_t number : index.operations) body_.signed_operations[number].is_index = true;
 }
@@ -178,6 +195,7 @@ ExpressionReader::Value ExpressionReader::apply(const Token& op, Value left, Val
     note_index(right);
     return {left.type, begin, left.origins};
   }
+  note_division(op, left, right);
   Value result{common_type(left.type, is_among(op.text, "<< >>") ? left.type : right.type), begin};
   if (is_among(op.text, "+ - *")) note_operation(result, {&left, &right});
   return result;

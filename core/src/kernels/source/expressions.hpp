@@ -66,6 +66,7 @@ class ExpressionReader {
   /// Turns an object into its value, and records the access.
   Value use(Value value, bool writes = false);
   void note_operation(Value& result, const std::vector<Value*>& operands);
+  void note_division(const Token& op, const Value& left, const Value& right);
   void note_index(const Value& index);
   void store(std::optional<std::size_t> position, const Value& value);
   void escape(const Value& value);

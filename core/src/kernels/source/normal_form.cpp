@@ -89,6 +89,8 @@ Tokens normal_form(const Module& module, const BuildOptions& options, const Targ
     if (token.kind == Token::Kind::pragma) settle_pragma(edits, tokens, at, target);
     if (token.kind == Token::Kind::number) settle_number(edits, token.text, at, options);
     if (is_attribute(token)) drop_tuning_hints(edits, tokens, at);
+    // Only some compilers accept it.
+    if (token.is("register")) edits.erase({at, at + 1});
     // Some compilers give it 128 bits.
     if (token.is("long") && at > 0 && tokens[at - 1].is("long")) edits.erase({at, at + 1});
   }

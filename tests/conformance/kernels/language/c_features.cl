@@ -52,7 +52,7 @@ TEST(c_features) {
   EXPECT(new + class + this + template + and + operator + assert + linux, 36);
   int gridDim = 1, blockIdx = 2, threadIdx = 3, warpSize = 4, index = 5, distance = 6, y1 = 7;
   {
-    int min = 8, max = 9;
+    register int min = 8, max = 9;
     EXPECT(gridDim + blockIdx + threadIdx + warpSize + index + distance + y1 + min + max, 45);
   }
   EXPECT(min(new, class), 1);
@@ -102,5 +102,6 @@ TEST(c_features) {
   }
   EXPECT(sum, 46);
   EXPECT(sizeof('a') + sizeof(1 < 2) + sizeof(!zero), 12);
+  EXPECT((1e-999 == zero) + (1e-50f == zero) + (1e50f > FLT_MAX) + (0x1p-149f == 1e-45f), 4);
   EXPECT(sizeof(0.5) * 10 + sizeof(pow(2.0f, 2)), 84);
 }

@@ -100,5 +100,5 @@ TEST(vector_types) {
   volatile int2 shaky = a.xy;
   shaky = a.zw;
   const int2 steady = shaky;
-  EXPECT(DIGITS2(steady), 34);
+  EXPECT(DIGITS2(steady + shaky * 2 - shaky), 68);
 }

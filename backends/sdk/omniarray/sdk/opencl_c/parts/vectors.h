@@ -42,8 +42,11 @@ template <class V> struct must_be_integers : V {};
     OA_CL_LANES(n) { const T x = a.oa_lanes[i]; r.oa_lanes[i] = __VA_ARGS__; }                     \
     return r;                                                                                      \
   }
+// By reference, since NVRTC copies reals as integers and then unrolls less. The template takes
+// volatile operands.
 #define OA_CL_BINARY(A, R, op, ...)                                                                \
-  friend OA_CL_METHOD constexpr R operator op(A a, A b) {                                          \
+  template <class = void> friend OA_CL_METHOD R operator op(A a, A b) { return a op b; }           \
+  friend OA_CL_METHOD constexpr R operator op(const A& a, const A& b) {                            \
     R r(0);                                                                                        \
     OA_CL_LANES(n) { const T x = a.oa_lanes[i], y = b.oa_lanes[i]; r.oa_lanes[i] = __VA_ARGS__; }  \
     return r;                                                                                      \
