@@ -41,9 +41,9 @@ struct IntegerFunction {
   Wide (*oracle)(IntegerType, Wide, Wide, Wide);
 };
 
-#define ORACLE(...)                                                                          \
-  []([[maybe_unused]] IntegerType t, Wide x, [[maybe_unused]] Wide y, [[maybe_unused]] Wide z) \
-      -> Wide { return __VA_ARGS__; }
+#define ORACLE(...)                                                   \
+  []([[maybe_unused]] IntegerType t, Wide x, [[maybe_unused]] Wide y, \
+     [[maybe_unused]] Wide z) -> Wide { return __VA_ARGS__; }
 
 const IntegerFunction integer_functions[] = {
     {"abs(x)", ORACLE(x < 0 ? -x : x)},
@@ -58,9 +58,9 @@ const IntegerFunction integer_functions[] = {
     {"mul_hi(x, y)", ORACLE(high_product(t, x, y))},
     {"mad_hi(x, y, z)", ORACLE(t.wrapped(high_product(t, x, y) + z))},
     {"mad_sat(x, y, z)", ORACLE(high_product(t, x, y) > 1 ? t.highest() : t.saturated(x * y + z))},
-    {"rotate(x, y)",
-     ORACLE(t.wrapped((UnsignedWide{t.pattern(x)} << t.bits | t.pattern(x)) >>
-                      (t.bits - t.pattern(y) % t.bits) & UINT64_MAX))},
+    {"rotate(x, y)", ORACLE(t.wrapped((UnsignedWide{t.pattern(x)} << t.bits | t.pattern(x)) >>
+                                          (t.bits - t.pattern(y) % t.bits) &
+                                      UINT64_MAX))},
     {"bitselect(x, y, z)", ORACLE((x & ~z) | (y & z))},
     {"convert_char_sat(x)", ORACLE(std::clamp<Wide>(x, -128, 127))},
     {"convert_ushort_sat(x)", ORACLE(std::clamp<Wide>(x, 0, 65535))},
@@ -109,8 +109,8 @@ TEST_P(BuiltIns, IntegerFunctionsAreExactForEveryType) {
   const std::size_t n = edges.size();
   std::string body;
   for (const IntegerType& type : integer_types) {
-    body += fmt::format("{{ const {} x = edges[i % n], y = edges[i / n % n], z = edges[i / n / n];\n",
-                        type.name);
+    body += fmt::format(
+        "{{ const {} x = edges[i % n], y = edges[i / n % n], z = edges[i / n / n];\n", type.name);
     for (const IntegerFunction& function : integer_functions) {
       body += fmt::format("*out++ = {};\n", function.call);
     }
@@ -118,9 +118,10 @@ TEST_P(BuiltIns, IntegerFunctionsAreExactForEveryType) {
   }
   const std::size_t row = std::size(integer_types) * std::size(integer_functions);
   std::vector<std::int64_t> results(n * n * n * row);
-  GridKernel(fmt::format("__kernel void k(__global const long* edges, int n, __global long* out) {{"
-                         "const int i = get_global_id(0); out += i * {};\n{}}}",
-                         row, body))(n * n * n, in(edges), n, out(results));
+  GridKernel(
+      fmt::format("__kernel void k(__global const long* edges, int n, __global long* out) {{"
+                  "const int i = get_global_id(0); out += i * {};\n{}}}",
+                  row, body))(n * n * n, in(edges), n, out(results));
 
   const bool has_faults = is_nvidia_opencl(device());
   const std::int64_t* result = results.data();
@@ -132,7 +133,8 @@ TEST_P(BuiltIns, IntegerFunctionsAreExactForEveryType) {
       for (const IntegerFunction& function : integer_functions) {
         const std::int64_t got = *result++;
         // NVIDIA's overflows.
-        if (has_faults && type.bits == 64 && std::string_view(function.call).starts_with("mad_sat")) continue;
+        if (has_faults && type.bits == 64 && std::string_view(function.call).starts_with("mad_sat"))
+          continue;
         ASSERT_EQ(got, static_cast<std::int64_t>(function.oracle(type, x, y, z)))
             << fmt::format("{} of {} {}, {}, {}", function.call, type.name, x, y, z);
       }
@@ -141,9 +143,9 @@ TEST_P(BuiltIns, IntegerFunctionsAreExactForEveryType) {
 }
 
 TEST_P(BuiltIns, ConversionsRoundAndSaturateAsNamed) {
-  std::vector<double> reals{0,       0.5,     1.5,   2.5,        0.1,         254.5, 255.5, 1e-7, 3e-8,
-                            1e-42,   1e-60,   2049,  65519,      65520,       1e39,  0x1p31,
-                            0x1p63,  0x1p64,  NAN,   0x1p31 - 1, 0x1p24 + 1,  HUGE_VAL};
+  std::vector<double> reals{0,      0.5,    1.5,   2.5,        0.1,        254.5,   255.5, 1e-7,
+                            3e-8,   1e-42,  1e-60, 2049,       65519,      65520,   1e39,  0x1p31,
+                            0x1p63, 0x1p64, NAN,   0x1p31 - 1, 0x1p24 + 1, HUGE_VAL};
   // NVIDIA's does not saturate NaN to 0.
   if (is_nvidia_opencl(device())) std::erase_if(reals, [](double x) { return std::isnan(x); });
   for (const double real : std::vector(reals)) reals.push_back(-real);
@@ -153,7 +155,9 @@ TEST_P(BuiltIns, ConversionsRoundAndSaturateAsNamed) {
   using Oracle = std::function<long double(long double, std::int64_t, int)>;
   const auto to_integer = [](IntegerType type) -> Oracle {
     return [type](long double x, std::int64_t, int mode) {
-      return std::isnan(x) ? 0 : std::clamp<long double>(rounded(x, mode, 99, 0), type.lowest(), type.highest());
+      return std::isnan(x)
+                 ? 0
+                 : std::clamp<long double>(rounded(x, mode, 99, 0), type.lowest(), type.highest());
     };
   };
   const auto to_real = [](int digits, int last, long double highest) -> Oracle {
@@ -172,8 +176,10 @@ TEST_P(BuiltIns, ConversionsRoundAndSaturateAsNamed) {
        [&](long double x, std::int64_t n, int mode) {
          return to_real(11, -24, 65504)(static_cast<float>(x), n, mode);
        }},
-      {"convert_float_{}(n)", [](auto, std::int64_t n, int mode) { return rounded(n, mode, 24, 0); }},
-      {"convert_double_{}((ulong)n)", [](auto, std::uint64_t n, int mode) { return rounded(n, mode, 53, 0); }}};
+      {"convert_float_{}(n)",
+       [](auto, std::int64_t n, int mode) { return rounded(n, mode, 24, 0); }},
+      {"convert_double_{}((ulong)n)",
+       [](auto, std::uint64_t n, int mode) { return rounded(n, mode, 53, 0); }}};
 
   std::string body;
   for (const auto& [call, oracle] : conversions) {
@@ -191,7 +197,9 @@ TEST_P(BuiltIns, ConversionsRoundAndSaturateAsNamed) {
       const long n = integers[i];
       h += 8 * i, out += {} * i;
       {}
-    }})", row, body))(reals.size(), in(reals), in(integers), zeros({8 * std::ssize(reals)}, uint16), out(results));
+    }})",
+                         row, body))(reals.size(), in(reals), in(integers),
+                                     zeros({8 * std::ssize(reals)}, uint16), out(results));
 
   const double* result = results.data();
   for (std::size_t i = 0; i < reals.size(); ++i) {
@@ -223,7 +231,8 @@ std::vector<T> updated_cells(int items) {
 TEST_P(BuiltIns, AtomicsWorkOnGlobalAndLocalWordsOfBothSizes) {
   constexpr int group = 32;
   constexpr int groups = 50;
-  std::tuple<std::vector<int>, std::vector<unsigned>, std::vector<long>, std::vector<unsigned long>> all;
+  std::tuple<std::vector<int>, std::vector<unsigned>, std::vector<long>, std::vector<unsigned long>>
+      all;
   std::vector<float> real{1.5, 0};
   std::apply(
       [&](auto&... cells) {

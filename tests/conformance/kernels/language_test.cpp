@@ -18,7 +18,8 @@ namespace {
 /// Runs a kernel of EXPECT lines; see language/expect.cl.
 void check_expectations(std::string_view source, const std::string& file) {
   std::size_t count = 0;
-  for (std::size_t at = 0; (at = source.find("EXPECT(", at + 1)) != std::string_view::npos;) ++count;
+  for (std::size_t at = 0; (at = source.find("EXPECT(", at + 1)) != std::string_view::npos;)
+    ++count;
   std::vector<std::int64_t> results(1 + 3 * count);
   GridKernel(fmt::format("{}#line 1\n{}", embedded::expect_cl, source), {.file_name = file})(
       1, inout(results), 0, 0);
@@ -100,7 +101,9 @@ TEST_P(OpenclC, PrintfTakesVectors) {
 
 TEST_P(OpenclC, SnippetsMayUseTheNamesOfGridBuiltIns) {
   const Array x = zeros({3}, float32);
-  ElementwiseKernel("float* a", "float barrier = 2, class = i; a[i] = dot((float2)(barrier), (float2)(class, 1));")(x);
+  ElementwiseKernel(
+      "float* a",
+      "float barrier = 2, class = i; a[i] = dot((float2)(barrier), (float2)(class, 1));")(x);
   EXPECT_EQ(x.to_vector<float>(), (std::vector<float>{2, 4, 6}));
 }
 
@@ -108,7 +111,7 @@ TEST_P(OpenclC, MistakesAreReportedFirstAtTheUsersLine) {
   for (const char* mistake :
        {"out[0] = v.xyz.x;", "out[0] = sin(out);", "out[0] = out / v.x;", "v = (float2)(1, 2, 3);",
         "v.xx = 1;", "out[0] = convert_int4(v).x;", "v = v + (int2)(1);", "atomic_add(out, 1);",
- "out[0] = ((int2)(3) * 0.5f).x;"}) {
+        "out[0] = ((int2)(3) * 0.5f).x;"}) {
     if (!sampled(3)) continue;
     const std::string message = compile_error(fmt::format(
         "__kernel void k(__global float* out) {{\n  float2 v = out[1];\n  {}\n}}", mistake));

@@ -15,7 +15,8 @@ using Long = long double;
 constexpr Long pi = std::numbers::pi_v<Long>;
 
 struct MathsFunction {
-  const char* call;  ///< of `x` and `y` of type T, `n` of type N, and variables `t` and `m` like them
+  const char*
+      call;  ///< of `x` and `y` of type T, `n` of type N, and variables `t` and `m` like them
   double ulps;
   Long (*oracle)(Long, Long, int);
 };
@@ -36,8 +37,10 @@ int exponent_of(Long x) { return x == 0 || !std::isfinite(x) ? 0 : std::ilogb(x)
 
 #define ORACLE(...) \
   [](Long x, [[maybe_unused]] Long y, [[maybe_unused]] int n) -> Long { return __VA_ARGS__; }
-#define AS_IN_C_1(name, ulps) {#name "(x)", ulps, ORACLE(std::name(x))}
-#define AS_IN_C_2(name, ulps) {#name "(x, y)", ulps, ORACLE(std::name(x, y))}
+#define AS_IN_C_1(name, ulps) \
+  { #name "(x)", ulps, ORACLE(std::name(x)) }
+#define AS_IN_C_2(name, ulps) \
+  { #name "(x, y)", ulps, ORACLE(std::name(x, y)) }
 
 // clang-format off
 const MathsFunction maths_functions[] = {
@@ -83,17 +86,20 @@ const MathsFunction maths_functions[] = {
 template <class T>
 bool is_close(T got, Long exact, double ulps) {
   const T right = static_cast<T>(exact);
-  if (got == right || !std::isfinite(right)) return got == right || (std::isnan(got) && std::isnan(right));
-  const Long unit = std::ldexp(Long{std::numeric_limits<T>::epsilon()},
-                               std::ilogb(std::max(std::fabs(right), std::numeric_limits<T>::min())));
+  if (got == right || !std::isfinite(right))
+    return got == right || (std::isnan(got) && std::isnan(right));
+  const Long unit =
+      std::ldexp(Long{std::numeric_limits<T>::epsilon()},
+                 std::ilogb(std::max(std::fabs(right), std::numeric_limits<T>::min())));
   return std::fabs(got - exact) <= ulps * unit;
 }
 
 /// `width` is "" for scalars.
 template <class T>
 void check_maths(const std::string& lane, const std::string& width) {
-  const std::vector<T> edges{0,    1,    -1,   0.5,   -0.5,  2.5,   -3,       T(0.3),    T(-0.7), T(0.49999997),
-                             7.25, -9.5, 31.5, T(1e-9), T(1e9), T(-12345.678), INFINITY, -INFINITY, NAN, 2};
+  const std::vector<T> edges{
+      0,    1,    -1,   0.5,     -0.5,   2.5,           -3,       T(0.3),    T(-0.7), T(0.49999997),
+      7.25, -9.5, 31.5, T(1e-9), T(1e9), T(-12345.678), INFINITY, -INFINITY, NAN,     2};
   std::vector<T> xs;
   std::vector<T> ys;
   std::vector<int> ns;
@@ -114,7 +120,8 @@ void check_maths(const std::string& lane, const std::string& width) {
           T x = xs[i], y = ys[i], t;
           N n = ns[i], m;
           {}
-        }})", body),
+        }})",
+                  body),
       {.options = fmt::format("-DT={0}{1} -DN=int{1} -DREAL=convert_{0}{1}", lane, width)});
   kernel(xs.size() / (width.empty() ? 1 : std::stoi(width)), in(xs), in(ys), in(ns), out(results));
 
@@ -139,8 +146,10 @@ TEST_P(MathsBuiltIns, MeetTheirBoundsInVectorsOfDouble) { check_maths<double>("d
 
 TEST_P(MathsBuiltIns, TheRestGiveKnownValues) {
   const std::pair<const char*, double> cases[] = {
-      {"native_sin(x) + half_cos(x) + native_tan(x)", std::sin(0.5) + std::cos(0.5) + std::tan(0.5)},
-      {"native_exp(x) + native_exp2(x) + half_exp10(x)", std::exp(0.5) + std::sqrt(2) + std::sqrt(10)},
+      {"native_sin(x) + half_cos(x) + native_tan(x)",
+       std::sin(0.5) + std::cos(0.5) + std::tan(0.5)},
+      {"native_exp(x) + native_exp2(x) + half_exp10(x)",
+       std::exp(0.5) + std::sqrt(2) + std::sqrt(10)},
       {"native_log(x) + native_log2(x) + native_log10(x)", std::log(0.5) - 1 + std::log10(0.5)},
       {"native_sqrt(x) + native_rsqrt(x) + native_recip(x)", std::sqrt(0.5) + std::sqrt(2) + 2},
       {"native_divide(3.0f, x) + native_powr(x, 3.0f)", 6.125},
@@ -157,7 +166,8 @@ TEST_P(MathsBuiltIns, TheRestGiveKnownValues) {
   std::string body;
   for (const auto& [call, right] : cases) body += fmt::format("*out++ = {};\n", call);
   std::vector<float> results(std::size(cases));
-  GridKernel("__kernel void k(float x, __global float* out) { int n;\n" + body + "}")(1, 0.5, out(results));
+  GridKernel("__kernel void k(float x, __global float* out) { int n;\n" + body + "}")(1, 0.5,
+                                                                                      out(results));
   for (std::size_t i = 0; i < results.size(); ++i) {
     // NVIDIA's lgamma_r gives the wrong sign.
     if (cases[i].second == -1 && is_nvidia_opencl(device())) continue;

@@ -56,7 +56,8 @@ void promote(Draft& draft, std::string_view name, TokenRange argument) {
 }
 
 /// C's printf has no `%v4f`. The call becomes a lambda that passes each lane.
-void expand_vector_formats(Draft& draft, std::size_t call, const std::vector<TokenRange>& arguments) {
+void expand_vector_formats(Draft& draft, std::size_t call,
+                           const std::vector<TokenRange>& arguments) {
   std::string format;
   for (std::size_t at = arguments[0].begin; at < arguments[0].end; ++at) {
     if (draft[at].kind != Token::Kind::string) return;
@@ -65,7 +66,8 @@ void expand_vector_formats(Draft& draft, std::size_t call, const std::vector<Tok
   std::string expanded;
   std::vector<int> widths;
   for (std::size_t at = 0; at < format.size();) {
-    const std::size_t end = format[at] == '%' ? format.find_first_of("%diouxXfFeEgGaAcsp\"", at + 1) : at;
+    const std::size_t end =
+        format[at] == '%' ? format.find_first_of("%diouxXfFeEgGaAcsp\"", at + 1) : at;
     std::string part = format.substr(at, end + 1 - at);
     at = end + 1;
     const std::size_t vector = part.find('v', 1);

@@ -42,9 +42,12 @@ class Declarations::Reader {
         at = std::max(at + 1, declaration(at, level, visible_end));
         continue;
       }
-      if (draft_.is(at, "{")) read(inside(at), Level::block, draft_.partner(at));
-      else if (draft_.is(at - 1, "for")) read(inside(at), Level::block, statement_end(at));
-      else if (opens(draft_[at])) resolve(inside(at));
+      if (draft_.is(at, "{"))
+        read(inside(at), Level::block, draft_.partner(at));
+      else if (draft_.is(at - 1, "for"))
+        read(inside(at), Level::block, statement_end(at));
+      else if (opens(draft_[at]))
+        resolve(inside(at));
       at = draft_.skip(at);
     }
   }
@@ -55,7 +58,9 @@ class Declarations::Reader {
     std::size_t visible_end;
   };
 
-  [[nodiscard]] TokenRange inside(std::size_t open) const { return {open + 1, draft_.partner(open)}; }
+  [[nodiscard]] TokenRange inside(std::size_t open) const {
+    return {open + 1, draft_.partner(open)};
+  }
 
   /// Early for an `if` with an `else`, which at worst leaves a use unresolved.
   [[nodiscard]] std::size_t statement_end(std::size_t at) const {
@@ -97,8 +102,10 @@ class Declarations::Reader {
         if (draft_.is_word(at + 1)) ++at;
         if (draft_.is(at + 1, "{")) {
           ++at;
-          if (word == "enum") resolve(inside(at));
-          else read(inside(at), Level::members, 0);
+          if (word == "enum")
+            resolve(inside(at));
+          else
+            read(inside(at), Level::members, 0);
         }
       } else if (is_among(word, "typeof __typeof __typeof__")) {
         resolve(inside(++at));

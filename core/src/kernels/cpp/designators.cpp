@@ -50,13 +50,15 @@ void fill_gaps(Draft& draft, const std::vector<TokenRange>& items) {
 void rewrite_designators(Draft& draft, const Declarations& names) {
   std::vector<bool> is_in_function(draft.size());
   for (const Declarator& function : names.all()) {
-    for (std::size_t at = function.body.begin; at < function.body.end; ++at) is_in_function[at] = true;
+    for (std::size_t at = function.body.begin; at < function.body.end; ++at)
+      is_in_function[at] = true;
   }
   for (std::size_t open = draft.size(); open-- > 0;) {
     if (!draft.is(open, "{")) continue;
     const std::vector<TokenRange> items = draft.items(open);
     const auto has = [&](std::string_view start) {
-      return std::ranges::any_of(items, [&](TokenRange item) { return draft.is(item.begin, start); });
+      return std::ranges::any_of(items,
+                                 [&](TokenRange item) { return draft.is(item.begin, start); });
     };
     if (has("[")) {
       fill_gaps(draft, items);
@@ -64,8 +66,8 @@ void rewrite_designators(Draft& draft, const Declarations& names) {
       fill_members(draft, items);
       // A compound literal's type ends in `>`, and takes the filler in parentheses.
       const bool is_literal = draft.is(open - 1, ")");
-      draft.replace(open, fmt::format("{}oa_designated([{}](auto& oa_value) {{", is_literal ? "(" : "",
-                                      is_in_function[open] ? "&" : ""));
+      draft.replace(open, fmt::format("{}oa_designated([{}](auto& oa_value) {{",
+                                      is_literal ? "(" : "", is_in_function[open] ? "&" : ""));
       draft.replace(draft.partner(open), is_literal ? "}))" : "})");
     }
   }

@@ -29,8 +29,10 @@ bool Declarations::is_vector_literal(std::size_t open) const {
   }
   bool is_vector = false;
   for (std::size_t at = open + 1; at + 1 < values; ++at) {
-    if (names_vector(at)) is_vector = true;
-    else if (!is_qualifier(draft_[at].text)) return false;
+    if (names_vector(at))
+      is_vector = true;
+    else if (!is_qualifier(draft_[at].text))
+      return false;
   }
   return is_vector;
 }

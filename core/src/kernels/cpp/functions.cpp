@@ -24,7 +24,8 @@ bool calls_function(const Draft& draft, const Declarations& names, std::size_t a
 }
 
 /// The functions that ask about their work-item, themselves or through others.
-std::set<std::string_view> item_users(const Draft& draft, const Declarations& names, bool has_grid) {
+std::set<std::string_view> item_users(const Draft& draft, const Declarations& names,
+                                      bool has_grid) {
   std::multimap<std::string_view, std::string_view> callers;
   std::vector<std::string_view> pending;
   for (const Declarator& function : names.all()) {
@@ -64,7 +65,8 @@ std::string entry_source(const Draft& draft, const Declarator& kernel, bool take
   std::string source;
   std::string parameters;
   std::string arguments = takes_item ? ", oa_self" : "";
-  for (std::size_t n = 0; has_parameters(draft, kernel.name + 1) && n < kernel.parameters.size(); ++n) {
+  for (std::size_t n = 0; has_parameters(draft, kernel.name + 1) && n < kernel.parameters.size();
+       ++n) {
     // NVRTC only uses read-only loads if the launched function's own parameter is restricted.
     const Declarator& parameter = *kernel.parameters[n];
     const bool is_restricted = draft.spelling(parameter.name - 1) == "OA_CL_RESTRICT";

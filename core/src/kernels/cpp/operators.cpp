@@ -26,8 +26,8 @@ class Guard {
     visit(body, /*is_index=*/false);
     // Later marks lie outside earlier ones, and a prefix applies to all that follows it.
     for (auto range = prefixed_.rbegin(); range != prefixed_.rend(); ++range) {
-      draft_.surround(*range, draft_.is(range->begin - 1, "-") ? "OA_CL_NEGATED(" : "OA_CL_WRAPPING(",
-                      ")");
+      draft_.surround(*range,
+                      draft_.is(range->begin - 1, "-") ? "OA_CL_NEGATED(" : "OA_CL_WRAPPING(", ")");
     }
     prefixed_.clear();
   }
@@ -75,8 +75,10 @@ class Guard {
       const TokenRange operand = is_binary ? TokenRange{names_.postfix_begin(at - 1), at}
                                            : TokenRange{at + 1, names_.operand_end(at + 1)};
       if (text != "-" && may_be_packed(operand.end)) return;
-      if (is_binary) draft_.surround(operand, "OA_CL_WRAPPING(", ")");
-      else prefixed_.push_back(operand);
+      if (is_binary)
+        draft_.surround(operand, "OA_CL_WRAPPING(", ")");
+      else
+        prefixed_.push_back(operand);
       return;
     }
     if (!is_binary) return;
@@ -84,8 +86,9 @@ class Guard {
     const bool assigns = text.size() > 1 && text.ends_with('=') && !is_among(text, "<= >=");
     const std::string operation = assigns ? text.substr(0, text.size() - 1) : text;
     // Only then is a number the whole right operand.
-    const bool is_alone = assigns ? draft_.expression_end(at + 1) == at + 2
-                                  : is_among(operation, "/ %") || !draft_.is_any(at + 2, "+ - * / %");
+    const bool is_alone = assigns
+                              ? draft_.expression_end(at + 1) == at + 2
+                              : is_among(operation, "/ %") || !draft_.is_any(at + 2, "+ - * / %");
     if (is_real_number(right) && (!assigns || is_alone)) return;
     std::string_view macro;
     if (is_among(operation, "<< >>")) {

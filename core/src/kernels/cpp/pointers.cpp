@@ -36,9 +36,9 @@ void convert_pointers(Draft& draft, const Declarations& names) {
           if (declared->parameters[n]->type.is_pointer) convert(draft, names, arguments[n]);
         }
       } else if (draft.is(at + 1, "=") && !draft.is(at - 1, "*") &&
-                 (declared != nullptr ? declared->type.is_pointer
-                                      : pointer_members.contains(draft[at].text) &&
-                                            names.ends_operand(at - 2))) {
+                 (declared != nullptr
+                      ? declared->type.is_pointer
+                      : pointer_members.contains(draft[at].text) && names.ends_operand(at - 2))) {
         convert(draft, names, {at + 2, draft.expression_end(at + 2)});
       }
     }

@@ -21,7 +21,8 @@ void refuse_packed_vectors(const Draft& draft, const Declarations& names) {
       const std::size_t end = open == nowhere ? at + 1 : draft.skip(open);
       bool holds = false;
       for (std::size_t i = at; i < end; ++i) {
-        holds |= (names.names_vector(i) || holders.contains(draft[i].text)) && !draft.is(i + 1, "*");
+        holds |=
+            (names.names_vector(i) || holders.contains(draft[i].text)) && !draft.is(i + 1, "*");
       }
       if (!holds) continue;
       if (declared.is_typedef) holders.insert(draft[declared.name].text);
@@ -50,8 +51,10 @@ void hoist(Draft& draft, TokenRange range, bool is_nested, Tokens& moved) {
       append(moved, draft.render({at, end}));
       append(moved, generated(";"));
       draft.erase({at, end});
-      if (!is_enum) draft.replace(at, fmt::format("{} {}", draft[at].text, tag));
-      else if (!draft.is(end, ";")) draft.replace(at, fmt::format("oa_enum<{}>", tag));
+      if (!is_enum)
+        draft.replace(at, fmt::format("{} {}", draft[at].text, tag));
+      else if (!draft.is(end, ";"))
+        draft.replace(at, fmt::format("oa_enum<{}>", tag));
     }
     at = end - 1;
   }
@@ -71,7 +74,8 @@ void rewrite_types(Draft& draft, const Declarations& names) {
 
   for (const Declarator& declared : names.all()) {
     const bool is_first = declared.range.begin == declared.specifiers.end;
-    if (!is_first || declared.level == Level::members || declared.level == Level::parameters) continue;
+    if (!is_first || declared.level == Level::members || declared.level == Level::parameters)
+      continue;
     Tokens moved;
     hoist(draft, declared.specifiers, /*is_nested=*/false, moved);
     if (!moved.empty()) draft.insert_ahead(declared.specifiers.begin, moved);

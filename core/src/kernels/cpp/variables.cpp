@@ -19,8 +19,9 @@ std::string_view storage_of(const Draft& draft, const Declarator& variable) {
                                           draft[variable.name].text));
   }
   if (space == Space::global) {
-    draft.fail(variable.name, fmt::format("'{}' cannot be __global; only what a pointer points to can",
-                                          draft[variable.name].text));
+    draft.fail(variable.name,
+               fmt::format("'{}' cannot be __global; only what a pointer points to can",
+                           draft[variable.name].text));
   }
   if (space == Space::local) return "OA_CL_SHARED";
   // Otherwise each work-item would copy a table to its stack.
@@ -37,13 +38,15 @@ class Jumps {
     block_ends_.resize(draft.size(), draft.size());
     for (std::size_t at = 0; at < draft.size(); ++at) {
       if (blocks.empty()) gotos.clear();
-      while (!switches.empty() && draft.skip(draft.skip(switches.back() + 1)) <= at) switches.pop_back();
+      while (!switches.empty() && draft.skip(draft.skip(switches.back() + 1)) <= at)
+        switches.pop_back();
       if (draft.is(at, "{")) blocks.push_back(draft.partner(at));
       if (!blocks.empty()) block_ends_[at] = blocks.back();
       if (draft.is(at, "}") && !blocks.empty()) blocks.pop_back();
       if (draft.is(at, "switch")) switches.push_back(at);
       if (draft.is(at - 1, "goto")) gotos.emplace(draft[at].text, at);
-      if (draft.is_any(at, "case default") && !switches.empty()) jumps_.push_back({switches.back(), at});
+      if (draft.is_any(at, "case default") && !switches.empty())
+        jumps_.push_back({switches.back(), at});
       if (draft.is(at + 1, ":") && !names.ends_operand(at - 1) && gotos.contains(draft[at].text)) {
         jumps_.push_back({gotos.lower_bound(draft[at].text)->second, at});
       }
@@ -96,8 +99,10 @@ void place(Draft& draft, const Group& group, const Jumps& jumps) {
     // The variable becomes `oa_bare<T>`, which is not const, and is then assigned to.
     const std::string name = draft.spelling(variable->name);
     const std::size_t start = variable == group[0] ? shared.begin : variable->range.begin - 1;
-    if (variable == group[0]) draft.insert_before(start, "typedef");
-    else draft.replace(start, "; typedef");
+    if (variable == group[0])
+      draft.insert_before(start, "typedef");
+    else
+      draft.replace(start, "; typedef");
     draft.replace(variable->name, fmt::format("oa_type_of_{}", variable->name));
     draft.replace(variable->range.end,
                   fmt::format("; oa_bare<oa_type_of_{0}> {1}; {1} =", variable->name, name));
@@ -116,8 +121,8 @@ void place(Draft& draft, const Group& group, const Jumps& jumps) {
 void place_variables(Draft& draft, const Declarations& names) {
   std::map<std::size_t, Group> groups;
   for (const Declarator& declared : names.all()) {
-    if ((declared.level == Level::file || declared.level == Level::block) && !declared.is_function &&
-        !declared.is_typedef && declared.name != nowhere) {
+    if ((declared.level == Level::file || declared.level == Level::block) &&
+        !declared.is_function && !declared.is_typedef && declared.name != nowhere) {
       groups[declared.specifiers.begin].push_back(&declared);
     }
   }

@@ -57,8 +57,8 @@ bool is_written(const Draft& draft, const Declarations& names, TokenRange range)
       break;
     }
   }
-  const bool has_prefix = draft.is_any(range.begin - 1, "++ -- &") &&
-                          !names.ends_operand(range.begin - 2);
+  const bool has_prefix =
+      draft.is_any(range.begin - 1, "++ -- &") && !names.ends_operand(range.begin - 2);
   return has_prefix || draft.is_any(range.end, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
 }
 
@@ -68,7 +68,8 @@ bool may_be_vector(const Draft& draft, const Declarations& names, TokenRange ran
   for (std::size_t at = range.begin; at < range.end; ++at) {
     if (draft.is(at, "[")) at = draft.partner(at);
     if (!draft.is_word(at)) continue;
-    if (names.calls_built_in(at) && draft.is_any(at, "any all dot length distance sizeof vec_step")) {
+    if (names.calls_built_in(at) &&
+        draft.is_any(at, "any all dot length distance sizeof vec_step")) {
       at = draft.partner(at + 1);
       continue;
     }
@@ -132,10 +133,10 @@ std::string rewrite_swizzles(Draft& draft, const Declarations& names) {
     }
     const bool writes = is_written(draft, names, {begin, dot + 2});
     if (writes) written_starts.insert(begin);
-    draft.surround({begin, dot},
-                   fmt::format("oa_{}_{}({}", writes ? "set" : "get", name,
-                               draft.is(dot, "->") ? "*" : ""),
-                   ")");
+    draft.surround(
+        {begin, dot},
+        fmt::format("oa_{}_{}({}", writes ? "set" : "get", name, draft.is(dot, "->") ? "*" : ""),
+        ")");
     draft.replace(dot, ".");
     used.emplace(name, lanes);
   }

@@ -11,7 +11,8 @@ namespace {
 constexpr std::string_view reserved =
     "alignas alignof and and_eq bitand bitor catch char8_t char16_t char32_t class co_await "
     "co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete "
-    "dynamic_cast explicit export friend mutable namespace new noexcept not not_eq nullptr operator "
+    "dynamic_cast explicit export friend mutable namespace new noexcept not not_eq nullptr "
+    "operator "
     "or or_eq protected public reinterpret_cast requires static_assert static_cast template this "
     "thread_local throw try typeid typename using virtual wchar_t xor xor_eq "
     "assert linux unix va_arg va_copy va_end va_start main";

@@ -162,7 +162,8 @@ void ExpressionReader::note_division(const Token& op, const Value& left, const V
   if (type.form != Type::Form::plain || type.data.dtype > uint64) return;
   for (std::size_t at = right.begin; at < cursor_.at; ++at) {
     const Symbol* symbol = scope->find(cursor_.tokens[at].text);
-    const bool varies = symbol != nullptr && symbol->kind == Symbol::Kind::variable && !symbol->value;
+    const bool varies =
+        symbol != nullptr && symbol->kind == Symbol::Kind::variable && !symbol->value;
     if (varies || (is_called(cursor_.tokens, at) && !cursor_.tokens[at].is("sizeof"))) {
       const std::size_t position = &op - cursor_.tokens.data();
       return body_.divisions.push_back({type.builtin, {left.begin, cursor_.at}, position});

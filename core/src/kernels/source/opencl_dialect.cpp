@@ -98,7 +98,8 @@ std::string division_functions(const std::string& type) {
   const std::string lowest =
       type.starts_with('u')
           ? "0"
-          : fmt::format("-{} - 1", INT64_MAX >> (64 - 8 * item_size(builtin_type(type)->data.dtype)));
+          : fmt::format("-{} - 1",
+                        INT64_MAX >> (64 - 8 * item_size(builtin_type(type)->data.dtype)));
   return fmt::format(
       "{0} oa_divisor_{0}({0} a, {0} b) {{"
       "  return b == ({0})0 || (a == ({0})({1}) && b == ({0})(-1)) ? ({0})1 : b; }}"

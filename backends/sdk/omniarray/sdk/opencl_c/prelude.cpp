@@ -16,8 +16,8 @@
 #include "embedded/conversions.h.hpp"
 #include "embedded/geometry.h.hpp"
 #include "embedded/integers.h.hpp"
-#include "embedded/language.h.hpp"
 #include "embedded/lanewise.h.hpp"
+#include "embedded/language.h.hpp"
 #include "embedded/maths.h.hpp"
 #include "embedded/memory.h.hpp"
 #include "embedded/operators.h.hpp"
@@ -31,10 +31,10 @@ namespace {
 
 /// Each may use what comes before it.
 constexpr std::string_view parts[] = {
-    embedded::language_h,  embedded::constants_h,   embedded::operators_h, embedded::vectors_h,
-    embedded::swizzles_h,  embedded::lanewise_h,    embedded::relations_h, embedded::maths_h,
-    embedded::integers_h,  embedded::geometry_h,    embedded::conversions_h, embedded::memory_h,
-    embedded::atomics_h,   embedded::work_items_h};
+    embedded::language_h, embedded::constants_h, embedded::operators_h,   embedded::vectors_h,
+    embedded::swizzles_h, embedded::lanewise_h,  embedded::relations_h,   embedded::maths_h,
+    embedded::integers_h, embedded::geometry_h,  embedded::conversions_h, embedded::memory_h,
+    embedded::atomics_h,  embedded::work_items_h};
 
 /// The section that every text gets.
 constexpr std::string_view root = "OA_CL_FN";
@@ -54,7 +54,8 @@ struct Library {
   Library() {
     for (std::string_view rest : parts) {
       while (!rest.empty()) {
-        const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+        const std::string_view line =
+            rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
         rest.remove_prefix(line.size());
         add(line);
       }
@@ -65,7 +66,8 @@ struct Library {
     const bool is_heading = line.starts_with("//:");
     if (is_heading) {
       if (sections.empty() || !sections.back().empty()) sections.emplace_back();
-      for (const std::string_view name : words_of(line)) declared.emplace(name, sections.size() - 1);
+      for (const std::string_view name : words_of(line))
+        declared.emplace(name, sections.size() - 1);
     } else if (line.starts_with("OA_CL_") && line[words_of(line)[0].size()] == '(') {
       declared.emplace(words_of(line)[1], sections.size());
       sections.emplace_back(line);
