@@ -33,6 +33,19 @@ bool can_split(const oa_source& source) {
          text.find("get_global_offset") == std::string::npos;
 }
 
+void require_narrow_ids(const oa_grid& grid) {
+  for (int d = 0; d < 3; ++d) {
+    const std::uint64_t end = gpu::saturated_sum(grid.offset[d], grid.size[d]);
+    if (grid.offset[d] <= INT32_MAX && end <= UINT32_MAX) continue;
+    throw sdk::Failure(
+        OA_OVER_LIMIT,
+        fmt::format("dimension {} runs from {} to {}, but on this driver a grid must "
+                    "start by {} and end by {}",
+                    d, grid.offset[d], end, INT32_MAX, UINT32_MAX),
+        "use more dimensions, or the cuda backend");
+  }
+}
+
 class GridKernel final : public sdk::GridKernel {
  public:
   GridKernel(const Properties& device, Queue& queue, const oa_source& source)
@@ -46,25 +59,13 @@ class GridKernel final : public sdk::GridKernel {
         own_local_bytes_(executable_.property<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE)) {}
 
   void launch(const oa_grid& grid) override {
-    require_ids(grid);
+    if (device_.has_narrow_ids) require_narrow_ids(grid);
     enqueue(grid);
     // A driver may hold output back until something waits.
     if (prints_) queue_.finish();
   }
 
  private:
-  void require_ids(const oa_grid& grid) const {
-    for (int d = 0; d < 3; ++d) {
-      const std::uint64_t end = gpu::saturated_sum(grid.offset[d], grid.size[d]);
-      if (end <= device_.max_grid_end) continue;
-      throw sdk::Failure(OA_OVER_LIMIT,
-                         fmt::format("a grid that ends at {} in dimension {} is beyond the {} that "
-                                     "this driver can count to",
-                                     end, d, device_.max_grid_end),
-                         "use more dimensions, or the cuda backend");
-    }
-  }
-
   void enqueue(const oa_grid& grid) {
     const std::vector<Argument> arguments = arguments_of(grid);
     Range range{grid.dimensions, gpu::extents_of(grid.size), gpu::extents_of(grid.group),
@@ -79,7 +80,8 @@ class GridKernel final : public sdk::GridKernel {
         range.size, items, device_.max_group_sides);
     // Rows of an awkward length, such as a prime, run as whole groups and then a remainder.
     const std::uint64_t width = std::min(items, device_.max_group_sides[0]);
-    if (can_split_ && range.group[0] * 8 < width && range.size[0] > 8 * width) {
+    const bool can_offset = !device_.has_narrow_ids || range.offset[0] + range.size[0] <= INT32_MAX;
+    if (can_split_ && can_offset && range.group[0] * 8 < width && range.size[0] > 8 * width) {
       Range bulk = range;
       bulk.size[0] -= range.size[0] % width;
       bulk.group = {width, 1, 1};
@@ -96,7 +98,7 @@ class GridKernel final : public sdk::GridKernel {
   [[nodiscard]] std::vector<Argument> arguments_of(const oa_grid& grid) const {
     std::vector<Argument> arguments;
     arguments.reserve(2 * parameters_.size());
-    std::uint64_t local_bytes = own_local_bytes_;
+    std::uint64_t local_bytes = 0;
     for (std::size_t n = 0; n < parameters_.size(); ++n) {
       const oa_argument& argument = grid.arguments[n];
       if (parameters_[n].kind == OA_PARAMETER_VALUE) {
@@ -108,7 +110,9 @@ class GridKernel final : public sdk::GridKernel {
         local_bytes = gpu::saturated_sum(local_bytes, argument.bytes);
       }
     }
+    // The user's own number comes first: a driver may add a few bytes of its own.
     gpu::require_local_memory(local_bytes, device_.hardware.local_bytes);
+    gpu::require_local_memory(local_bytes + own_local_bytes_, device_.hardware.local_bytes);
     for (std::size_t n = 0; n < parameters_.size(); ++n) {
       if (parameters_[n].kind != OA_PARAMETER_BUFFER) continue;
       arguments.push_back({sizeof(cl_ulong), &grid.arguments[n].offset});

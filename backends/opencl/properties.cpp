@@ -60,8 +60,7 @@ Properties::Properties(cl_device_id device)
                      CL_PLATFORM_NAME),
           text(device, CL_DRIVER_VERSION), text(device, CL_DEVICE_VERSION))),
       is_pocl(driver.starts_with("Portable Computing Language")),
-      // NVIDIA's size_t has 64 bits, but its ids wrap at 32.
-      max_grid_end(driver.starts_with("NVIDIA") ? UINT32_MAX : UINT64_MAX),
+      has_narrow_ids(driver.starts_with("NVIDIA")),
       hardware{.is_cpu = (type & CL_DEVICE_TYPE_GPU) == 0 && (type & CL_DEVICE_TYPE_CPU) != 0,
                .units = property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
                .max_group_size = static_cast<std::int64_t>(

@@ -17,7 +17,8 @@ struct Properties {
   std::string name;
   std::string driver;  ///< the platform and the versions
   bool is_pocl;
-  std::uint64_t max_grid_end;  ///< of an offset plus a size
+  /// NVIDIA's size_t has 64 bits, but it takes an offset as an int, and its ids wrap at 2^32.
+  bool has_narrow_ids;
   sdk::gpu::Hardware hardware;
   sdk::gpu::Extents max_group_sides;
   std::uint64_t buffer_alignment;  ///< in bytes

@@ -6,7 +6,7 @@ namespace omniarray::test {
 
 const std::vector<Grid>& awkward_grids() {
   static const std::vector<Grid> grids{Grid(100003),
-                                       Grid(10007, 3).from(5, std::int64_t{3} << 30),
+                                       Grid(10007, 3).from(5, INT32_MAX),
                                        Grid(3, 10007),
                                        Grid(37, 11, 13),
                                        Grid(2, 70001).in_groups(2, 1),

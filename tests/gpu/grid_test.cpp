@@ -42,7 +42,10 @@ TEST_P(Grids, IdsPassFourBillionOrAreRefused) {
   const Array found = zeros({4}, uint64);
   const Grid far = Grid(2).from(std::int64_t{3} << 31);
   if (is_nvidias_opencl(device())) {
-    OA_EXPECT_ERROR(kernel(far, found), Error, "6442450946", "4294967295");
+    OA_EXPECT_ERROR(kernel(far, found), Error, "6442450944", "2147483647");
+    OA_EXPECT_ERROR(kernel(std::int64_t{1} << 32, found), Error, "4294967296", "4294967295");
+    kernel((std::int64_t{1} << 31) + 11, found);
+    EXPECT_TRUE(holds(found, {1, 0x80000001, 0, 0}));
     return;
   }
   kernel(far, found);

@@ -77,6 +77,8 @@ TEST_P(Grids, RunEachWorkItemOnce) {
 TEST_P(Grids, HaveIdsBeyondAnInt) {
   const GridKernel kernel(id_source(""));
   expect_ids(kernel, Grid(512).in_groups(64).from((int64_t{1} << 31) - 200));
+  // That driver has 32-bit ids; tests/gpu checks that such a grid is refused.
+  if (device().backend() == "opencl" && device().info().details.starts_with("NVIDIA")) return;
   expect_ids(kernel, Grid(512).in_groups(64).from(int64_t{1} << 40));
 }
 
