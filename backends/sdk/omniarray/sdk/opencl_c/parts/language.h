@@ -18,11 +18,9 @@
 #define OA_CL_EACH(count) OA_CL_UNROLL for (int i = 0; i < (count); ++i)
 #define OA_CL_RESTRICT OA_CL_EITHER(, __restrict__)
 // For independent lanes. g++ seldom puts eight unrolled lanes together again, but it does vectorise
-// their loop. One of these two loops runs once.
+// their loop.
 #if defined(__GNUC__) && !defined(__clang__)
-#define OA_CL_LANES(count)                                                                         \
-  OA_CL_UNROLL for (int first = 0; first < (count); first += (count) < 8 ? 1 : (count))            \
-  _Pragma("GCC unroll 1") for (int i = first; i < first + ((count) < 8 ? 1 : (count)); ++i)
+#define OA_CL_LANES(count) _Pragma("GCC unroll 4") for (int i = 0; i < (count); ++i)
 #else
 #define OA_CL_LANES OA_CL_EACH
 #endif
