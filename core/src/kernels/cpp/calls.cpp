@@ -64,7 +64,9 @@ void expand_vector_formats(Draft& draft, std::size_t call,
     format += draft[at].text + ' ';
   }
   std::string expanded;
-  std::vector<int> widths;
+  std::string parameters;
+  std::string values;
+  std::size_t count = 0;
   for (std::size_t at = 0; at < format.size();) {
     const std::size_t end =
         format[at] == '%' ? format.find_first_of("%diouxXfFeEgGaAcsp\"", at + 1) : at;
@@ -76,25 +78,28 @@ void expand_vector_formats(Draft& draft, std::size_t call,
       draft.fail(arguments[0].begin, fmt::format("'{}' is not a format for a vector", part));
     }
     if (width > 1) part.erase(vector, width == 16 ? 3 : 2);
-    if (width > 1 && part.find("hl") != std::string::npos) part.erase(part.find("hl"), 2);
-    if (part.size() > 1 && !part.ends_with('%')) widths.push_back(width);
+    // CUDA's printf has no `hh`, and none has `hl`. A cast does their work.
+    std::string cast;
+    if (const std::size_t size = part.find('h', 1); size != std::string::npos) {
+      const bool is_signed = part.ends_with('d') || part.ends_with('i');
+      if (part[size + 1] == 'h') cast = is_signed ? "(oa_char)" : "(unsigned char)";
+      if (size + 2 == part.size()) cast = is_signed ? "(short)" : "(unsigned short)";
+      part.erase(size, part.size() - 1 - size);
+    }
+    if (part.size() > 1 && !part.ends_with('%')) {
+      for (int lane = 0; lane < width; ++lane) {
+        values += fmt::format(", {}oa_{}", cast, count);
+        if (width > 1) values += fmt::format("[{}]", lane);
+      }
+      parameters += fmt::format("auto oa_{}, ", count++);
+    }
     for (int lane = 0; lane < width; ++lane) expanded += (lane == 0 ? "" : ",") + part;
   }
-  if (widths.size() >= arguments.size()) {
-    draft.fail(call, fmt::format("the format of this printf takes {} values, but {} follow",
-                                 widths.size(), arguments.size() - 1));
+  if (count >= arguments.size()) {
+    draft.fail(call, fmt::format("the format of this printf takes {} values, but {} follow", count,
+                                 arguments.size() - 1));
   }
   if (expanded == format) return;
-
-  std::string parameters;
-  std::string values;
-  for (std::size_t n = 0; n < widths.size(); ++n) {
-    parameters += fmt::format("auto oa_{}, ", n);
-    if (widths[n] == 1) values += fmt::format(", oa_{}", n);
-    for (int lane = 0; widths[n] > 1 && lane < widths[n]; ++lane) {
-      values += fmt::format(", oa_{}[{}]", n, lane);
-    }
-  }
   draft.replace(call, fmt::format("([](auto, {} auto...) {{ return printf({}{}); }})", parameters,
                                   expanded, values));
 }
