@@ -62,6 +62,17 @@ void recompute(T* out, int n, Test is_doubtful, Function exact) {
   }
 }
 
+inline float root(float x) { return __builtin_sqrtf(x); }
+inline double root(double x) { return __builtin_sqrt(x); }
+inline float with_sign(float x, float sign) { return __builtin_copysignf(x, sign); }
+inline double with_sign(double x, double sign) { return __builtin_copysign(x, sign); }
+
+/// SLEEF's bounds for erfc and tgamma do not hold for such results.
+template <class T>
+bool is_near_underflow(T result) {
+  return with_sign(result, T{1}) < (sizeof(T) == 4 ? T(1e-30) : T(1e-290));
+}
+
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
@@ -86,7 +97,6 @@ struct Maths {
   OA_FROM_SLEEF(acos_, acos, u35)
   OA_FROM_SLEEF(atan_, atan, u35)
   OA_FROM_SLEEF(atan2_, atan2, u35)
-  OA_FROM_SLEEF(atanh_, atanh, u10)
   OA_FROM_SLEEF(log2_, log2, u10)
   OA_FROM_SLEEF(log10_, log10, u10)
   OA_FROM_SLEEF(cbrt_, cbrt, u10)
@@ -108,8 +118,6 @@ struct Maths {
   }
   OA_FINITE_FROM_SLEEF(sinh, u35)
   OA_FINITE_FROM_SLEEF(cosh, u35)
-  OA_FINITE_FROM_SLEEF(asinh, u10)
-  OA_FINITE_FROM_SLEEF(acosh, u10)
   OA_FINITE_FROM_SLEEF(exp2, u10)
   OA_FINITE_FROM_SLEEF(exp10, u10)
   OA_FINITE_FROM_SLEEF(expm1, u10)
@@ -135,12 +143,48 @@ struct Maths {
         [&](int l) { return __builtin_pow(a[l], b[l]); });
   }
 
+  // The inverse hyperbolic functions as log1p of a sum that does not cancel. That is within their
+  // bounds, and faster than SLEEF's own.
+  template <class T>
+  static void asinh_(T* out, const T* a, const T* b, int n) {
+    for (int l = 0; l < n; ++l) {
+      const T square = a[l] * a[l];
+      out[l] = with_sign(a[l], T{1}) + square / (1 + root(1 + square));
+    }
+    rough_log1p(out, out, b, n);
+    for (int l = 0; l < n; ++l) out[l] = with_sign(out[l], a[l]);
+    recompute(
+        out, n, [](T result) { return !__builtin_isfinite(result); },
+        [&](int l) { return __builtin_asinh(a[l]); });
+  }
+
+  template <class T>
+  static void acosh_(T* out, const T* a, const T* b, int n) {
+    for (int l = 0; l < n; ++l) {
+      const T excess = a[l] - 1;
+      out[l] = excess < 0 ? T(NAN) : excess + root(excess * excess + 2 * excess);
+    }
+    rough_log1p(out, out, b, n);
+    recompute(
+        out, n, [](T result) { return result == __builtin_inf(); },
+        [&](int l) { return __builtin_acosh(a[l]); });
+  }
+
+  template <class T>
+  static void atanh_(T* out, const T* a, const T* b, int n) {
+    for (int l = 0; l < n; ++l) {
+      const T size = with_sign(a[l], T{1});
+      out[l] = size > 1 ? T(NAN) : 2 * size / (1 - size);
+    }
+    rough_log1p(out, out, b, n);
+    for (int l = 0; l < n; ++l) out[l] = with_sign(out[l] / 2, a[l]);
+  }
+
   template <class T>
   static void erfc_(T* out, const T* a, const T* b, int n) {
     rough_erfc(out, a, b, n);
-    // SLEEF's bound does not hold near underflow.
     recompute(
-        out, n, [](T result) { return result < (sizeof(T) == 4 ? T(1e-30) : T(1e-290)); },
+        out, n, [](T result) { return is_near_underflow(result); },
         [&](int l) { return __builtin_erfc(a[l]); });
   }
 
@@ -148,7 +192,7 @@ struct Maths {
   static void tgamma_(T* out, const T* a, const T* b, int n) {
     rough_tgamma(out, a, b, n);
     recompute(
-        out, n, [](T result) { return !__builtin_isnormal(result); },
+        out, n, [](T result) { return !__builtin_isfinite(result) || is_near_underflow(result); },
         [&](int l) { return __builtin_tgamma(a[l]); });
   }
 
