@@ -110,6 +110,9 @@ class OA_API Array {
   Array operator[](Index index) const { return at({&index, 1}); }
   Array operator[](std::initializer_list<Index> indices) const { return at(indices); }
   [[nodiscard]] Array at(std::span<const Index> indices) const;
+  /// A read-only copy of the entries along axis 0 that integers list, as in `take`, or of those at
+  /// which a bool mask of the first axes is true. It waits for a mask.
+  Array operator[](const Array& selection) const;
 
   /// A view with the axes in reverse order.
   [[nodiscard]] Array T() const;  // NOLINT(readability-identifier-naming): NumPy's name

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <omniarray/array.hpp>
 #include <ranges>
+#include <vector>
 
 namespace omniarray {
 
@@ -46,11 +47,18 @@ OA_API Array zeros(const Shape& shape, std::optional<DType> dtype = {},
                    std::optional<Device> device = {});
 OA_API Array ones(const Shape& shape, std::optional<DType> dtype = {},
                   std::optional<Device> device = {});
+/// For an array that will be overwritten. It costs nothing until then.
+OA_API Array empty(const Shape& shape, std::optional<DType> dtype = {},
+                   std::optional<Device> device = {});
 
 /// As above, with the shape, type and device of `x`.
 OA_API Array full_like(const Array& x, Scalar value);
 OA_API Array zeros_like(const Array& x);
 OA_API Array ones_like(const Array& x);
+OA_API Array empty_like(const Array& x);
+
+/// Writes `value` to every element of `target`, which may be a view.
+inline void fill(const Array& target, Scalar value) { target.assign(value); }
 
 /// 0, 1, ... up to but not including `stop`.
 OA_API Array arange(Scalar stop, std::optional<DType> dtype = {},
@@ -58,5 +66,35 @@ OA_API Array arange(Scalar stop, std::optional<DType> dtype = {},
 /// `start + i * step` for each i that leaves it short of `stop`.
 OA_API Array arange(Scalar start, Scalar stop, Scalar step = 1, std::optional<DType> dtype = {},
                     std::optional<Device> device = {});
+
+struct LinspaceOptions {
+  bool endpoint = true;             ///< whether the last value is `stop`, or one step short of it
+  std::optional<DType> dtype = {};  ///< integers round down
+  std::optional<Device> device = {};
+};
+
+/// `count` evenly spaced values from `start` to `stop`.
+OA_API Array linspace(double start, double stop, std::int64_t count, LinspaceOptions options = {});
+
+struct EyeOptions {
+  std::optional<std::int64_t> columns = {};  ///< as many as the rows, if absent
+  std::int64_t k = 0;  ///< the diagonal; those above the main one are positive
+  std::optional<DType> dtype = {};
+  std::optional<Device> device = {};
+};
+
+/// A matrix with ones on a diagonal, and zeros elsewhere.
+OA_API Array eye(std::int64_t rows, EyeOptions options = {});
+
+/// A copy with zeros above, or below, diagonal `k` of the last two axes.
+OA_API Array tril(const Array& x, std::int64_t k = 0);
+OA_API Array triu(const Array& x, std::int64_t k = 0);
+
+/// With `ij`, vector n runs along axis n of a grid. `xy` swaps the first two axes.
+enum class MeshIndexing : std::uint8_t { xy, ij };
+
+/// For each vector, its values spread over the grid that all of them span. The results are copies.
+OA_API std::vector<Array> meshgrid(const std::vector<Array>& vectors,
+                                   MeshIndexing indexing = MeshIndexing::xy);
 
 }  // namespace omniarray

@@ -8,6 +8,7 @@
 #include <omniarray/elementwise.hpp>
 #include <omniarray/errors.hpp>
 #include <omniarray/grid_kernel.hpp>
+#include <omniarray/histogram.hpp>
 #include <omniarray/indexing.hpp>
 #include <omniarray/manipulation.hpp>
 #include <omniarray/native_function.hpp>
@@ -16,3 +17,4 @@
 #include <omniarray/random.hpp>
 #include <omniarray/reductions.hpp>
 #include <omniarray/settings.hpp>
+#include <omniarray/type_info.hpp>

@@ -21,8 +21,14 @@ class OA_API Generator {
   /// Reals in [0, 1), from the top 24 or 53 bits.
   Array uniform(const Shape& shape, std::optional<DType> dtype = {},
                 std::optional<Device> device = {});
+  /// Reals in [low, high), after both are rounded to the type.
+  Array uniform(double low, double high, const Shape& shape, std::optional<DType> dtype = {},
+                std::optional<Device> device = {});
   /// Standard normal reals, by the Box-Muller method. Each takes two counters.
   Array normal(const Shape& shape, std::optional<DType> dtype = {},
+               std::optional<Device> device = {});
+  /// Normal reals with this mean and standard deviation.
+  Array normal(double mean, double deviation, const Shape& shape, std::optional<DType> dtype = {},
                std::optional<Device> device = {});
   /// Integers in [low, high), with a relative bias below (high - low) / 2^64.
   Array integers(std::int64_t low, std::int64_t high, const Shape& shape, DType dtype = int64,

@@ -22,6 +22,15 @@ struct VarianceOptions {
 
 struct ScanOptions {
   std::optional<DType> dtype = {};  ///< as in SumOptions
+  bool include_initial = false;     ///< start with the result of no elements, which adds an entry
+};
+
+struct DiffOptions {
+  int axis = -1;
+  int n = 1;  ///< how many times to take differences
+  /// Joined to the ends of the axis first. An array with no axes stands for one entry.
+  std::optional<Array> prepend = {};
+  std::optional<Array> append = {};
 };
 
 /// Bools and signed integers give int64; unsigned integers give uint64. Reals are not combined in
@@ -42,13 +51,30 @@ OA_API Array argmax(const Array& x, std::optional<int> axis = {}, ReduceOptions 
 OA_API Array any(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
 OA_API Array all(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
 
+/// How many elements are nonzero, as int64.
+OA_API Array count_nonzero(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
+
 /// Integers give the default real type. No elements give NaN.
 OA_API Array mean(const Array& x, const Axes& axes = {}, ReduceOptions options = {});
 OA_API Array var(const Array& x, const Axes& axes = {}, VarianceOptions options = {});
+/// The square root of `var`. Call it as `oa::std`, since the bare name is also a namespace's.
+OA_API Array std(const Array& x, const Axes& axes = {}, VarianceOptions options = {});
+
+/// The sums of products along an axis of each, in the promoted type. The other axes broadcast.
+OA_API Array vecdot(const Array& a, const Array& b, int axis = -1);
+/// The same for two arrays that have one axis each.
+OA_API Array dot(const Array& a, const Array& b);
 
 /// Running sums and products, typed as in `sum`. Only an array with one axis may leave `axis` out.
 OA_API Array cumulative_sum(const Array& x, std::optional<int> axis = {}, ScanOptions options = {});
 OA_API Array cumulative_prod(const Array& x, std::optional<int> axis = {},
                              ScanOptions options = {});
+
+/// The least and the greatest element so far, which is NaN from the first NaN on.
+OA_API Array cumulative_min(const Array& x, std::optional<int> axis = {});
+OA_API Array cumulative_max(const Array& x, std::optional<int> axis = {});
+
+/// Each entry along an axis less the one before it. For bools, whether they differ.
+OA_API Array diff(const Array& x, const DiffOptions& options = {});
 
 }  // namespace omniarray

@@ -2,6 +2,7 @@
 #include <omniarray/abi/float_mode.hpp>
 #include <omniarray/creation.hpp>
 #include <omniarray/elementwise.hpp>
+#include <omniarray/manipulation.hpp>
 
 #include "ops/operands.hpp"
 
@@ -61,6 +62,17 @@ Array real_range(double start, double stop, double step, DType dtype, DeviceStat
   return astype(steps * step + start, dtype);
 }
 
+/// For each cell of a matrix, how far it lies above diagonal `k`.
+Array above_diagonal(std::int64_t rows, std::int64_t columns, std::int64_t k, Device device) {
+  return arange(columns, int64, device) -
+         (arange(rows, int64, device)[{slice(), newaxis}] + std::clamp(k, -rows, columns));
+}
+
+Array above_diagonal(std::string_view operation, const Array& x, std::int64_t k) {
+  check_matrices(operation, x.view().layout.shape);
+  return above_diagonal(x.shape(-2), x.shape(-1), k, x.device());
+}
+
 }  // namespace
 
 Array full(const Shape& shape, Scalar value, std::optional<DType> dtype,
@@ -76,11 +88,16 @@ Array ones(const Shape& shape, std::optional<DType> dtype, std::optional<Device>
   return filled(__func__, shape, 1.0, dtype, device);
 }
 
+Array empty(const Shape& shape, std::optional<DType> dtype, std::optional<Device> device) {
+  return filled(__func__, shape, 0.0, dtype, device);
+}
+
 Array full_like(const Array& x, Scalar value) {
   return full(x.shape(), value, x.dtype(), x.device());
 }
 Array zeros_like(const Array& x) { return full_like(x, 0); }
 Array ones_like(const Array& x) { return full_like(x, 1); }
+Array empty_like(const Array& x) { return full_like(x, 0); }
 
 Array arange(Scalar stop, std::optional<DType> dtype, std::optional<Device> device) {
   return arange(0, stop, 1, dtype, device);
@@ -96,6 +113,56 @@ Array arange(Scalar start, Scalar stop, Scalar step, std::optional<DType> dtype,
   if (to_double(step) == 0) fail<ValueError>(__func__, "the step must not be 0");
   return is_real ? real_range(to_double(start), to_double(stop), to_double(step), type, state)
                  : integer_range(to_wide(start), to_wide(stop), to_wide(step), type, state);
+}
+
+Array linspace(double start, double stop, std::int64_t count, LinspaceOptions options) {
+  const abi::DefaultFloatMode mode;
+  const Device device(device_or_default(options.device));
+  const DType dtype = options.dtype.value_or(device.default_real());
+  check_type(__func__, device.state(), dtype);
+  check_shape(__func__, {count});
+  const auto steps = static_cast<double>(std::max<std::int64_t>(count - options.endpoint, 1));
+  const double step = (stop - start) / steps;
+  const Array i = arange(count, int64, device);
+  // A step may underflow where the whole distance does not.
+  Array values = (step != 0 ? i * step : i / steps * (stop - start)) + start;
+  if (options.endpoint && count > 1) values = where(i == count - 1, stop, values);
+  return astype(is_integer(dtype) ? floor(values) : values, dtype);
+}
+
+Array eye(std::int64_t rows, EyeOptions options) {
+  const Device device(device_or_default(options.device));
+  const DType dtype = options.dtype.value_or(device.default_real());
+  const std::int64_t columns = options.columns.value_or(rows);
+  check_type(__func__, device.state(), dtype);
+  check_shape(__func__, {rows, columns});
+  return astype(above_diagonal(rows, columns, options.k, device) == 0, dtype);
+}
+
+Array tril(const Array& x, std::int64_t k) {
+  return where(above_diagonal(__func__, x, k) <= 0, x, false);
+}
+
+Array triu(const Array& x, std::int64_t k) {
+  return where(above_diagonal(__func__, x, k) >= 0, x, false);
+}
+
+std::vector<Array> meshgrid(const std::vector<Array>& vectors, MeshIndexing indexing) {
+  const bool swaps = indexing == MeshIndexing::xy && vectors.size() > 1;
+  const auto axis_of = [&](std::size_t n) { return swaps && n < 2 ? 1 - n : n; };
+  Shape shape(vectors.size());
+  for (std::size_t n = 0; n < vectors.size(); ++n) {
+    check_same_device(__func__, vectors[0].view().device, vectors[n].view().device);
+    shape[axis_of(n)] = vectors[n].size();
+  }
+  checked_dims(__func__, shape);
+  std::vector<Array> grids;
+  for (std::size_t n = 0; n < vectors.size(); ++n) {
+    Shape line(shape.size(), 1);
+    line[axis_of(n)] = vectors[n].size();
+    grids.push_back(broadcast_to(reshape(vectors[n], line), shape).copy());
+  }
+  return grids;
 }
 
 }  // namespace omniarray

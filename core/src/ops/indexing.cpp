@@ -34,25 +34,74 @@ Array checked_indices(const char* operation, const Array& x, const Array& indice
                             .sources = {converted(operation, device, wide, int64), bound}}));
 }
 
-}  // namespace
+/// How many elements past the start of `axis` each index lies.
+Source checked_offsets(const char* operation, const Array& x, const Array& indices, int axis) {
+  const Array checked = checked_indices(operation, x, indices, x.shape(axis));
+  const std::int64_t stride = x.view().layout.strides[axis];
+  return (stride == 1 ? checked : checked * stride).view().source();
+}
 
-Array take(const Array& x, const Array& indices, std::optional<int> axis) {
-  if (!axis) return take(reshape(x, {x.size()}), indices, 0);
-  const int along = checked_axis("take", *axis, x.ndim());
+/// `table` has the shape of the result, and stands still along the axes of the indices.
+Array gather(const char* operation, Source table, Source offsets) {
+  const Dims shape = table.layout.shape;
+  check_shape(operation, shape);
+  offsets.layout = offsets.layout.broadcast(shape);
+  const Value& value = *table.value;
+  return make_array(
+      record(value.device, value.dtype, shape,
+             {.kind = NodeKind::gather, .sources = {std::move(table), std::move(offsets)}}));
+}
+
+Array take_entries(const char* operation, const Array& x, const Array& indices, int axis) {
+  const int along = checked_axis(operation, axis, x.ndim());
   Source table = x.view().source();
-  Array steps = checked_indices("take", x, indices, x.shape(along));
-  if (table.layout.strides[along] != 1) steps = steps * table.layout.strides[along];
-
-  // Both are spread over the result: the table stands still along the axes of the indices.
-  Source offsets = steps.view().source();
+  Source offsets = checked_offsets(operation, x, indices, along);
   table.layout.erase_axis(along);
   for (int n = 0; n < indices.ndim(); ++n) table.layout.insert_axis(along + n, indices.shape(n));
   for (int n = along + 1; n < x.ndim(); ++n) offsets.layout.insert_axis(offsets.layout.rank());
-  const Dims shape = table.layout.shape;
-  check_shape("take", shape);
-  offsets.layout = offsets.layout.broadcast(shape);
-  return make_array(record(x.view().device, x.dtype(), shape,
-                           {.kind = NodeKind::gather, .sources = {table, offsets}}));
+  return gather(operation, std::move(table), std::move(offsets));
+}
+
+}  // namespace
+
+Array take(const Array& x, const Array& indices, std::optional<int> axis) {
+  return take_entries("take", axis ? x : reshape(x, {x.size()}), indices, axis.value_or(0));
+}
+
+Array Array::operator[](const Array& selection) const {
+  const Dims& own = view().layout.shape;
+  const Dims& chosen = selection.view().layout.shape;
+  common_device("index", {*this, selection});
+  Array result;
+  if (selection.dtype() != bool_) {
+    if (own.empty()) fail<IndexError>("index", "an array with no axes has no entries");
+    result = take_entries("index", *this, selection, 0);
+  } else if (std::ranges::mismatch(chosen, own).in1 == chosen.end()) {
+    Shape rows(own.begin() + selection.ndim(), own.end());
+    rows.insert(rows.begin(), selection.size());
+    result = take(reshape(*this, rows), nonzero(reshape(selection, {selection.size()}))[0], 0);
+  } else {
+    fail<IndexError>("index", "a mask of shape {} does not match the first axes of shape {}",
+                     to_string(chosen), to_string(own));
+  }
+  // Or `x[mask] = 0` would write to a temporary, and seem to work.
+  return make_view(result.view(), result.view().layout, true);
+}
+
+Array take_along_axis(const Array& x, const Array& indices, int axis) {
+  const char* operation = "take_along_axis";
+  const int along = checked_axis(operation, axis, x.ndim());
+  Source table = x.view().source();
+  if (indices.ndim() != x.ndim()) {
+    fail<ShapeError>(operation, "indices of shape {} do not have as many axes as shape {}",
+                     to_string(indices.view().layout.shape), to_string(table.layout.shape));
+  }
+  Source offsets = checked_offsets(operation, x, indices, along);
+  table.layout.shape[along] = 1;
+  const Dims shape = common_shape(operation, table.layout.shape, offsets.layout.shape);
+  table.layout.strides[along] = 0;
+  table.layout = table.layout.broadcast(shape);
+  return gather(operation, std::move(table), std::move(offsets));
 }
 
 Array scatter_add(const Array& x, const Array& indices, const Operand& values) {

@@ -6,9 +6,7 @@ namespace omniarray {
 
 using namespace detail;
 
-namespace {
-
-Array joined(std::string_view operation, const std::vector<Array>& arrays, int axis) {
+Array detail::joined(std::string_view operation, const std::vector<Array>& arrays, int axis) {
   if (arrays.empty()) fail<ValueError>(operation, "there must be at least one array");
   const View& first = arrays.front().view();
   axis = checked_axis(operation, axis, first.layout.rank());
@@ -39,6 +37,18 @@ Array joined(std::string_view operation, const std::vector<Array>& arrays, int a
     part.offset += part.shape[axis] * part.strides[axis];
   }
   return result;
+}
+
+namespace {
+
+/// The axes in the order given, each in [0, rank).
+std::vector<int> listed(std::string_view operation, const Axes& axes, int rank) {
+  checked_axes(operation, axes, rank);
+  std::vector<int> list(axes.list ? axes.list->size() : rank);
+  for (int n = 0; n < std::ssize(list); ++n) {
+    list[n] = axes.list ? checked_axis(operation, (*axes.list)[n], rank) : n;
+  }
+  return list;
 }
 
 }  // namespace
@@ -79,6 +89,25 @@ Array permute_dims(const Array& x, const std::vector<int>& axes) {
   return make_view(x.view(), std::move(layout));
 }
 
+Array moveaxis(const Array& x, const Axes& source, const Axes& destination) {
+  const std::vector<int> from = listed(__func__, source, x.ndim());
+  const std::vector<int> to = listed(__func__, destination, x.ndim());
+  if (from.size() != to.size()) {
+    fail<AxisError>(__func__, "{} axes cannot move to {} places", from.size(), to.size());
+  }
+  std::vector<int> order(x.ndim(), -1);
+  for (std::size_t n = 0; n < from.size(); ++n) order[to[n]] = from[n];
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    if (std::ranges::count(from, axis) == 0) *std::ranges::find(order, -1) = axis;
+  }
+  return permute_dims(x, order);
+}
+
+Array matrix_transpose(const Array& x) {
+  check_matrices(__func__, x.view().layout.shape);
+  return moveaxis(x, -1, -2);
+}
+
 Array expand_dims(const Array& x, int axis) {
   Layout layout = x.view().layout;
   layout.insert_axis(checked_axis(__func__, axis, layout.rank() + 1));
@@ -116,6 +145,24 @@ Array broadcast_to(const Array& x, const Shape& shape) {
   return make_view(x.view(), x.view().layout.broadcast(dims), true);
 }
 
+Shape broadcast_shapes(const std::vector<Shape>& shapes) {
+  Dims all;
+  for (const Shape& shape : shapes)
+    all = common_shape(__func__, all, checked_dims(__func__, shape));
+  check_shape(__func__, all);
+  return {all.begin(), all.end()};
+}
+
+std::vector<Array> broadcast_arrays(const std::vector<Array>& arrays) {
+  Dims all;
+  for (const Array& array : arrays) all = common_shape(__func__, all, array.view().layout.shape);
+  check_shape(__func__, all);
+  std::vector<Array> views;
+  views.reserve(arrays.size());
+  for (const Array& array : arrays) views.push_back(broadcast_to(array, {all.begin(), all.end()}));
+  return views;
+}
+
 Array concat(const std::vector<Array>& arrays, int axis) { return joined(__func__, arrays, axis); }
 
 Array stack(const std::vector<Array>& arrays, int axis) {
@@ -129,6 +176,14 @@ Array stack(const std::vector<Array>& arrays, int axis) {
     slabs.push_back(expand_dims(array, checked_axis(__func__, axis, array.ndim() + 1)));
   }
   return joined(__func__, slabs, axis);
+}
+
+std::vector<Array> unstack(const Array& x, int axis) {
+  const Array slabs = moveaxis(x, checked_axis(__func__, axis, x.ndim()), 0);
+  std::vector<Array> views;
+  views.reserve(slabs.shape(0));
+  for (std::int64_t n = 0; n < slabs.shape(0); ++n) views.push_back(slabs[n]);
+  return views;
 }
 
 }  // namespace omniarray

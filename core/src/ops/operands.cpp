@@ -34,6 +34,10 @@ DType real_type(DeviceState& device, DType dtype) {
   return result_type(dtype, float32) == float32 ? float32 : Device(device).default_real();
 }
 
+DType total_type(DType dtype) {
+  return is_floating(dtype) ? dtype : is_unsigned(dtype) ? uint64 : int64;
+}
+
 ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar& scalar,
                   DType dtype, const Dims& shape) {
   if (!fits(scalar, dtype)) {
@@ -59,6 +63,11 @@ Source converted(std::string_view operation, DeviceState& device, const Operand&
   return {std::move(cast.value), cast.layout.broadcast(view.layout.shape)};
 }
 
+Array known_indices(Array indices, std::int64_t bound) {
+  indices.view().storage->value()->index_bound = bound;
+  return indices;
+}
+
 Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operands operands) {
   DeviceState& device = common_device(operation, operands);
   if (!abi::accepts(opcode, static_cast<int>(dtype))) {
@@ -67,13 +76,7 @@ Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operan
   Dims shape;
   for (const Operand& operand : operands) {
     if (operand.array() == nullptr) continue;
-    const Dims& own = operand.array()->view().layout.shape;
-    std::optional<Dims> both = broadcast_shapes(shape, own);
-    if (!both) {
-      fail<ShapeError>(operation, "shapes {} and {} do not broadcast together", to_string(shape),
-                       to_string(own));
-    }
-    shape = std::move(*both);
+    shape = common_shape(operation, shape, operand.array()->view().layout.shape);
   }
   check_shape(operation, shape);
 

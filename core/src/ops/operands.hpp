@@ -18,6 +18,9 @@ DType common_type(DeviceState& device, Operands operands);
 /// The type in which real functions of `dtype` are computed.
 DType real_type(DeviceState& device, DType dtype);
 
+/// The type in which elements of `dtype` are summed.
+DType total_type(DType dtype);
+
 /// A pending value whose elements are all `scalar`.
 ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar& scalar,
                   DType dtype, const Dims& shape = {});
@@ -25,6 +28,12 @@ ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar&
 /// The operand in `dtype`, in its own shape.
 Source converted(std::string_view operation, DeviceState& device, const Operand& operand,
                  DType dtype);
+
+/// What `concat` does.
+Array joined(std::string_view operation, const std::vector<Array>& arrays, int axis);
+
+/// Notes that a new int64 result lies in [0, bound), so that it is not checked as an index.
+Array known_indices(Array indices, std::int64_t bound);
 
 /// A row of the operation table, computed in `dtype`, with operands cast and broadcast.
 Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operands operands);

@@ -1,4 +1,6 @@
+#include <cmath>
 #include <numbers>
+#include <omniarray/abi/float_mode.hpp>
 #include <omniarray/creation.hpp>
 #include <omniarray/elementwise.hpp>
 #include <omniarray/random.hpp>
@@ -16,6 +18,17 @@ DType checked_real(std::string_view operation, std::optional<DType> dtype, Devic
   check_type(operation, device, type);
   if (!is_floating(type)) fail<TypeError>(operation, "the type must be real, not {}", name(type));
   return type;
+}
+
+template <class T>
+Array uniform_between(Generator& generator, T low, T high, const Shape& shape,
+                      std::optional<Device> device) {
+  if (!(low <= high) || !std::isfinite(high - low)) {
+    fail<ValueError>("uniform", "[{}, {}) must be in order, and of finite width", low, high);
+  }
+  // Rounding alone could reach `high`.
+  return minimum(generator.uniform(shape, dtype_of<T>, device) * (high - low) + low,
+                 std::nextafter(high, low));
 }
 
 }  // namespace
@@ -36,11 +49,27 @@ Array Generator::uniform(const Shape& shape, std::optional<DType> dtype,
   return astype(top, type) * (is_single ? 0x1p-24 : 0x1p-53);
 }
 
+Array Generator::uniform(double low, double high, const Shape& shape, std::optional<DType> dtype,
+                         std::optional<Device> device) {
+  const abi::DefaultFloatMode mode;
+  return checked_real(__func__, dtype, device_or_default(device)) == float64
+             ? uniform_between(*this, low, high, shape, device)
+             : uniform_between(*this, static_cast<float>(low), static_cast<float>(high), shape,
+                               device);
+}
+
 Array Generator::normal(const Shape& shape, std::optional<DType> dtype,
                         std::optional<Device> device) {
   const DType type = checked_real(__func__, dtype, device_or_default(device));
   const Array radius = sqrt(-2 * log(1 - uniform(shape, type, device)));
   return radius * cos(2 * std::numbers::pi * uniform(shape, type, device));
+}
+
+Array Generator::normal(double mean, double deviation, const Shape& shape,
+                        std::optional<DType> dtype, std::optional<Device> device) {
+  if (!(deviation >= 0))
+    fail<ValueError>(__func__, "the deviation must be 0 or more, not {}", deviation);
+  return normal(shape, dtype, device) * deviation + mean;
 }
 
 Array Generator::integers(std::int64_t low, std::int64_t high, const Shape& shape, DType dtype,

@@ -1,4 +1,6 @@
+#include <omniarray/creation.hpp>
 #include <omniarray/elementwise.hpp>
+#include <omniarray/manipulation.hpp>
 #include <omniarray/reductions.hpp>
 #include <utility>
 
@@ -39,12 +41,6 @@ Array reduce(std::string_view operation, oa_combiner combiner, const Array& x, c
   return make_array(std::move(result));
 }
 
-DType total_type(const Array& x, std::optional<DType> asked) {
-  return asked.value_or(is_floating(x.dtype())   ? x.dtype()
-                        : is_unsigned(x.dtype()) ? uint64
-                                                 : int64);
-}
-
 /// Bools add as "or" and multiply as "and".
 oa_combiner for_type(oa_combiner combiner, DType dtype) {
   if (dtype != bool_) return combiner;
@@ -74,21 +70,58 @@ Array scan(std::string_view operation, oa_combiner combiner, const Array& x,
     fail<AxisError>(operation, "an array with {} axes needs an axis", x.ndim());
   const View& view = x.view();
   Node node{.kind = NodeKind::scan,
-            .code = static_cast<std::uint16_t>(for_type(combiner, dtype)),
+            .code = static_cast<std::uint16_t>(combiner),
             .axes = 1U << checked_axis(operation, axis.value_or(0), x.ndim()),
             .sources = {converted(operation, view.device, x, dtype)}};
   return make_array(record(view.device, dtype, view.layout.shape, std::move(node)));
 }
 
+/// The shape of one entry along an axis, which it keeps.
+Shape entry_shape(const Array& x, int axis) {
+  Shape shape = x.shape();
+  shape[axis < 0 ? axis + x.ndim() : axis] = 1;
+  return shape;
+}
+
+Array running_total(std::string_view operation, oa_combiner combiner, const Array& x,
+                    std::optional<int> axis, const ScanOptions& options) {
+  const DType dtype = options.dtype.value_or(total_type(x.dtype()));
+  Array totals = scan(operation, for_type(combiner, dtype), x, axis, dtype);
+  if (!options.include_initial) return totals;
+  const int along = axis.value_or(0);
+  const int initial = combiner == OA_COMBINE_SUM ? 0 : 1;
+  return concat({full(entry_shape(x, along), initial, dtype, x.device()), totals}, along);
+}
+
+Array variance(std::string_view operation, const Array& x, const Axes& axes,
+               const VarianceOptions& options) {
+  const Array deviation = x - average(operation, x, axes, true);
+  return average(operation, square(deviation), axes, options.keepdims, options.correction);
+}
+
+Array sum_of_products(std::string_view operation, const Array& a, const Array& b, int axis) {
+  common_device(operation, {a, b});
+  const Array left = moveaxis(a, checked_axis(operation, axis, a.ndim()), -1);
+  const Array right = moveaxis(b, checked_axis(operation, axis, b.ndim()), -1);
+  if (left.shape(-1) != right.shape(-1)) {
+    fail<ShapeError>(operation, "shapes {} and {} differ along axis {}",
+                     to_string(a.view().layout.shape), to_string(b.view().layout.shape), axis);
+  }
+  common_shape(operation, left.view().layout.shape, right.view().layout.shape);
+  const Array products = left * right;
+  return total(operation, OA_COMBINE_SUM, products, -1, false, products.dtype());
+}
+
 }  // namespace
 
 Array sum(const Array& x, const Axes& axes, SumOptions options) {
-  return total(__func__, OA_COMBINE_SUM, x, axes, options.keepdims, total_type(x, options.dtype));
+  return total(__func__, OA_COMBINE_SUM, x, axes, options.keepdims,
+               options.dtype.value_or(total_type(x.dtype())));
 }
 
 Array prod(const Array& x, const Axes& axes, SumOptions options) {
   return total(__func__, OA_COMBINE_PRODUCT, x, axes, options.keepdims,
-               total_type(x, options.dtype));
+               options.dtype.value_or(total_type(x.dtype())));
 }
 
 Array any(const Array& x, const Axes& axes, ReduceOptions options) {
@@ -120,16 +153,65 @@ Array mean(const Array& x, const Axes& axes, ReduceOptions options) {
 }
 
 Array var(const Array& x, const Axes& axes, VarianceOptions options) {
-  const Array deviation = x - average(__func__, x, axes, true);
-  return average(__func__, square(deviation), axes, options.keepdims, options.correction);
+  return variance(__func__, x, axes, options);
+}
+
+Array std(const Array& x, const Axes& axes, VarianceOptions options) {
+  return sqrt(variance(__func__, x, axes, options));
+}
+
+Array count_nonzero(const Array& x, const Axes& axes, ReduceOptions options) {
+  return total(__func__, OA_COMBINE_SUM, astype(x, bool_), axes, options.keepdims, int64);
+}
+
+Array vecdot(const Array& a, const Array& b, int axis) {
+  return sum_of_products(__func__, a, b, axis);
+}
+
+Array dot(const Array& a, const Array& b) {
+  if (a.ndim() != 1 || b.ndim() != 1) {
+    fail<ShapeError>(__func__, "shapes {} and {} must have one axis each; see vecdot",
+                     to_string(a.view().layout.shape), to_string(b.view().layout.shape));
+  }
+  return sum_of_products(__func__, a, b, 0);
 }
 
 Array cumulative_sum(const Array& x, std::optional<int> axis, ScanOptions options) {
-  return scan(__func__, OA_COMBINE_SUM, x, axis, total_type(x, options.dtype));
+  return running_total(__func__, OA_COMBINE_SUM, x, axis, options);
 }
 
 Array cumulative_prod(const Array& x, std::optional<int> axis, ScanOptions options) {
-  return scan(__func__, OA_COMBINE_PRODUCT, x, axis, total_type(x, options.dtype));
+  return running_total(__func__, OA_COMBINE_PRODUCT, x, axis, options);
+}
+
+Array cumulative_min(const Array& x, std::optional<int> axis) {
+  return scan(__func__, OA_COMBINE_MIN, x, axis, x.dtype());
+}
+
+Array cumulative_max(const Array& x, std::optional<int> axis) {
+  return scan(__func__, OA_COMBINE_MAX, x, axis, x.dtype());
+}
+
+Array diff(const Array& x, const DiffOptions& options) {
+  const int axis = checked_axis(__func__, options.axis, x.ndim());
+  if (options.n < 0) fail<ValueError>(__func__, "the order {} is negative", options.n);
+  if (options.n == 0) return x.copy();
+  std::vector<Array> parts;
+  for (const std::optional<Array>& part : {options.prepend, std::optional(x), options.append}) {
+    if (part)
+      parts.push_back(part->ndim() == 0 ? broadcast_to(*part, entry_shape(x, axis)) : *part);
+  }
+  Array result = parts.size() == 1 ? x : joined(__func__, parts, axis);
+
+  std::vector<Index> later(axis + 1, slice());
+  std::vector<Index> earlier = later;
+  later.back() = slice(1, none);
+  earlier.back() = slice(0, -1);
+  for (int n = 0; n < options.n && result.shape(axis) > 0; ++n) {
+    result = result.dtype() == bool_ ? result.at(later) != result.at(earlier)
+                                     : result.at(later) - result.at(earlier);
+  }
+  return result;
 }
 
 }  // namespace omniarray

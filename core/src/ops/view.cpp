@@ -75,12 +75,26 @@ void check_same_device(std::string_view operation, const DeviceState& a, const D
 
 void check_writable(std::string_view operation, const View& view) {
   if (view.is_read_only)
-    fail<ValueError>(operation, "a broadcast view is read-only; write to a copy()");
+    fail<ValueError>(operation, "a broadcast view is read-only, as is x[array]; write to a copy()");
 }
 
 void check_broadcast(std::string_view operation, const Dims& from, const Dims& to) {
   if (broadcast_shapes(from, to) == to) return;
   fail<ShapeError>(operation, "shape {} does not broadcast to {}", to_string(from), to_string(to));
+}
+
+void check_matrices(std::string_view operation, const Dims& shape) {
+  if (shape.size() >= 2) return;
+  fail<ShapeError>(operation, "shape {} has fewer than two axes", to_string(shape));
+}
+
+Dims common_shape(std::string_view operation, const Dims& a, const Dims& b) {
+  std::optional<Dims> both = broadcast_shapes(a, b);
+  if (!both) {
+    fail<ShapeError>(operation, "shapes {} and {} do not broadcast together", to_string(a),
+                     to_string(b));
+  }
+  return std::move(*both);
 }
 
 int checked_axis(std::string_view operation, int axis, int rank) {

@@ -53,6 +53,10 @@ void check_same_device(std::string_view operation, const DeviceState& a, const D
 void check_writable(std::string_view operation, const View& view);
 /// Checks that `from` broadcasts to exactly `to`.
 void check_broadcast(std::string_view operation, const Dims& from, const Dims& to);
+/// Checks that there are two axes or more.
+void check_matrices(std::string_view operation, const Dims& shape);
+/// The shape that both broadcast to.
+Dims common_shape(std::string_view operation, const Dims& a, const Dims& b);
 
 /// An axis in [0, rank).
 int checked_axis(std::string_view operation, int axis, int rank);

@@ -1,0 +1,42 @@
+// Facts about element types.
+#pragma once
+
+#include <cstdint>
+#include <omniarray/dtype.hpp>
+
+namespace omniarray {
+
+/// NumPy's "safe" casting: whether `to` is what the two types promote to.
+OA_API bool can_cast(DType from, DType to);
+
+/// The sets of types that the Array API standard names. bool is not numeric.
+enum class DTypeKind : std::uint8_t {
+  boolean,
+  signed_integer,
+  unsigned_integer,
+  integral,
+  real_floating,
+  numeric
+};
+
+OA_API bool isdtype(DType dtype, DTypeKind kind);
+
+struct FloatInfo {
+  int bits;
+  double eps;  ///< the distance from 1 to the next larger number
+  double max;
+  double min;  ///< -max
+  double smallest_normal;
+};
+
+struct IntegerInfo {
+  int bits;
+  std::uint64_t max;
+  std::int64_t min;
+};
+
+/// The limits of a real type, and of an integer type. Any other throws TypeError.
+OA_API FloatInfo finfo(DType dtype);
+OA_API IntegerInfo iinfo(DType dtype);
+
+}  // namespace omniarray
