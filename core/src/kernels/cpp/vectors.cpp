@@ -105,7 +105,13 @@ void rewrite_literals(Draft& draft, const Declarations& names) {
       // The parentheses keep it from being read as a declaration.
       draft.replace(at, "(oa_type<");
       draft.replace(draft.partner(at), ">");
-      draft.insert_after(draft.partner(draft.skip(at)), ")");
+      const std::size_t values = draft.skip(at);
+      draft.insert_after(draft.partner(values), ")");
+      // Only braces make C++ evaluate from left to right, as OpenCL compilers do.
+      if (draft.items(values).size() > 1) {
+        draft.replace(values, "{");
+        draft.replace(draft.partner(values), "}");
+      }
     } else if (draft.is(at, "vec_step") && names.calls_built_in(at)) {
       const bool is_type = names.starts_type(at + 2);
       draft.replace(at, "(oa_step<");

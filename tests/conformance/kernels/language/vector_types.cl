@@ -21,6 +21,8 @@ TEST(vector_types) {
   int calls = 0;
   EXPECT(DIGITS4(corners[0]) + ((int4)(next(&calls))).w, 1235);
   EXPECT(calls, 1);
+  const int3 ordered = (int3)(next(&calls), next(&calls), next(&calls));
+  EXPECT(DIGITS3(ordered), 234);
 
   int4 v = {1, 2, 3, 4};
   const int16 all16 = (int16)(v, v + 4, (int8)(v.wzyx, 0, 1, v.xx));
