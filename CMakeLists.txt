@@ -33,3 +33,6 @@ if(OMNIARRAY_TESTS)
 endif()
 
 include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()

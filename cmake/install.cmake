@@ -20,6 +20,11 @@ write_basic_package_version_file(omniarray-config-version.cmake COMPATIBILITY Sa
 install(FILES cmake/omniarray-config.cmake ${PROJECT_BINARY_DIR}/omniarray-config-version.cmake
         DESTINATION ${package_dir})
 
+foreach(module IN ITEMS omniarray omniarray-cluster)
+  configure_file(cmake/${module}.pc.in ${module}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${module}.pc DESTINATION lib/pkgconfig)
+endforeach()
+
 # Plugins and programs are OPTIONAL, so that a build of only some of them can be installed.
 get_property(plugins GLOBAL PROPERTY OMNIARRAY_BACKENDS)
 list(TRANSFORM plugins PREPEND omniarray_)

@@ -23,11 +23,12 @@ add_dependencies(oa-apps-tests oa-info oa-kmeans oa-matmul oa-logistic oa-pairdi
 omniarray_embed(oa-apps-tests ${PROJECT_SOURCE_DIR}/apps/logistic/logistic.cl)
 set_property(SOURCE packaging_test.cpp PROPERTY COMPILE_DEFINITIONS
   OA_BUILD_DIR="${PROJECT_BINARY_DIR}" OA_CONSUMER_DIR="${CMAKE_CURRENT_SOURCE_DIR}/consumer"
-  OA_CMAKE="${CMAKE_COMMAND}" OA_GENERATOR="${CMAKE_GENERATOR}" OA_COMPILER="${CMAKE_CXX_COMPILER}")
+  OA_CMAKE="${CMAKE_COMMAND}" OA_GENERATOR="${CMAKE_GENERATOR}" OA_COMPILER="${CMAKE_CXX_COMPILER}"
+  OA_CPACK="${CMAKE_CPACK_COMMAND}")
 
 omniarray_add_test(apps.table COMMAND oa-apps-tests --gtest_filter=Table.*)
 omniarray_add_test(apps.commands COMMAND oa-apps-tests --gtest_filter=*Command.*)
-omniarray_add_test(apps.packaging COMMAND oa-apps-tests --gtest_filter=Linking.*:MovedTree.*)
+omniarray_add_test(apps.packaging COMMAND oa-apps-tests --gtest_filter=Linking.*:MovedTree.*:Package.*)
 foreach(backend IN LISTS backends)
   omniarray_add_test(kmeans.${backend}.data COMMAND oa-apps-tests --gtest_filter=RealData.*/${backend}*)
   omniarray_add_test(apps.${backend} COMMAND oa-apps-tests --gtest_filter=Comparisons.*/${backend}*)

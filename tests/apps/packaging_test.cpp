@@ -38,6 +38,15 @@ TEST(Linking, NoLibraryIsTakenFromTheWorkingFolder) {
             "env -u LD_LIBRARY_PATH " + omniarray::test::program("oa-kmeans") + " --version");
 }
 
+void expect_to_run_by_itself(const Shell& shell, const fs::path& tree) {
+  EXPECT_THAT(output_of(shell, word(tree / "bin/oa-info")),
+              testing::AllOf(HasSubstr((tree / "lib/omniarray/omniarray_serial.so").string()),
+                             Not(HasSubstr(OA_BUILD_DIR "/lib"))));
+  shell.write("points.csv", "0\n2\n10\n14\n");
+  EXPECT_THAT(output_of(shell, word(tree / "bin/oa-kmeans") + " points.csv -k 2"),
+              HasSubstr("inertia     10\n"));
+}
+
 /// A bundled tree that was installed in one folder, and then moved to another.
 class MovedTree : public testing::Test {
  protected:
@@ -53,14 +62,7 @@ class MovedTree : public testing::Test {
   fs::path tree = shell.folder() / "new home";
 };
 
-TEST_F(MovedTree, RunsWithItsOwnPlugins) {
-  EXPECT_THAT(output_of(shell, word(tree / "bin/oa-info")),
-              testing::AllOf(HasSubstr((tree / "lib/omniarray/omniarray_serial.so").string()),
-                             Not(HasSubstr(OA_BUILD_DIR "/lib"))));
-  shell.write("points.csv", "0\n2\n10\n14\n");
-  EXPECT_THAT(output_of(shell, word(tree / "bin/oa-kmeans") + " points.csv -k 2"),
-              HasSubstr("inertia     10\n"));
-}
+TEST_F(MovedTree, RunsWithItsOwnPlugins) { expect_to_run_by_itself(shell, tree); }
 
 TEST_F(MovedTree, NeedsOnlyTheSystemsRuntimeAndDrivers) {
   const std::string provided = "^lib(c|m|mvec|dl|rt|pthread|stdc\\+\\+|gcc_s|cuda|nvrtc)\\.so";
@@ -88,6 +90,61 @@ TEST_F(MovedTree, IsFoundByAnotherProject) {
                                word(OA_CMAKE), word(OA_CONSUMER_DIR), word(OA_GENERATOR),
                                word(OA_COMPILER), word(tree)));
   EXPECT_EQ(output_of(shell, "user/consumer"), "26 10\n");
+}
+
+TEST_F(MovedTree, IsFoundByPkgConfig) {
+  // The flags are quoted for a shell, so one with a space needs `eval`.
+  output_of(shell,
+            fmt::format("export PKG_CONFIG_PATH={} && pkg-config --atleast-version 0.1 "
+                        "omniarray && flags=$(pkg-config --cflags --libs omniarray-cluster)"
+                        " && cp {}/main.cpp . && cxx={} && "
+                        R"(eval '"$cxx" -std=c++20 main.cpp' "$flags")",
+                        word(tree / "lib/pkgconfig"), word(OA_CONSUMER_DIR), word(OA_COMPILER)));
+  EXPECT_EQ(output_of(shell, "LD_LIBRARY_PATH=" + word(tree / "lib") + " ./a.out"), "26 10\n");
+}
+
+class Package : public testing::Test {
+ protected:
+  void pack(const char* generator) const {
+    output_of(shell, fmt::format("{} --config {}/CPackConfig.cmake -G {} -B . && rm -r _CPack*",
+                                 word(OA_CPACK), word(OA_BUILD_DIR), generator));
+  }
+
+  Shell shell;
+};
+
+TEST_F(Package, TheArchiveBringsItsLibraries) {
+  pack("TGZ");
+  output_of(shell, "mkdir tree && tar -xzf omniarray-*.tar.gz -C tree --strip-components 1");
+  const fs::path tree = shell.folder() / "tree";
+  expect_to_run_by_itself(shell, tree);
+  EXPECT_THAT(output_of(shell, "env -u LD_LIBRARY_PATH ldd tree/lib/omniarray/omniarray_serial.so"),
+              HasSubstr("bundled/libsleef"));
+}
+
+TEST_F(Package, TheDebRequiresNoOptionalBackendsLibrary) {
+  if (shell.run("command -v dpkg-shlibdeps").status != 0) GTEST_SKIP() << "it needs dpkg-dev";
+  pack("DEB");
+  output_of(shell, "dpkg -x omniarray_*.deb root");
+  const fs::path tree = shell.folder() / "root/usr";
+  expect_to_run_by_itself(shell, tree);
+  EXPECT_TRUE(fs::exists(tree / "lib/pkgconfig/omniarray.pc"));
+  EXPECT_FALSE(fs::exists(tree / "lib/omniarray/bundled"));
+
+  const auto field = [&](const std::string& name) {
+    return output_of(shell, "dpkg-deb --field omniarray_*.deb " + name);
+  };
+  const std::string required = field("Depends");
+  const std::string recommended = field("Recommends");
+  for (const char* package : {"libc6", "libstdc++6", "libxxhash", "libsleef", "libcsv"})
+    EXPECT_THAT(required, HasSubstr(package));
+  EXPECT_THAT(required, Not(ContainsRegex("libg?omp|tbb|opencl|benchmark|omniarray")));
+  for (const auto& [backend, package] :
+       {std::pair{"openmp", "libg?omp"}, {"tbb", "libtbb"}, {"opencl", "libopencl1"}}) {
+    if (!fs::exists(tree / fmt::format("lib/omniarray/omniarray_{}.so", backend))) continue;
+    EXPECT_THAT(recommended, ContainsRegex(package));
+  }
+  EXPECT_THAT(required + recommended + field("Suggests"), Not(ContainsRegex("cuda|nvidia|nvrtc")));
 }
 
 }  // namespace
