@@ -42,6 +42,11 @@ struct OA_API CompileError : Error {
   using Error::Error;
 };
 
+/// A file cannot be read or written, or is not in the expected format.
+struct OA_API FileError : Error {
+  using Error::Error;
+};
+
 /// The device has no room, even after the pool was trimmed.
 struct OA_API MemoryError : Error {
   using Error::Error;

@@ -10,6 +10,7 @@
 #include <omniarray/grid_kernel.hpp>
 #include <omniarray/histogram.hpp>
 #include <omniarray/indexing.hpp>
+#include <omniarray/io.hpp>
 #include <omniarray/manipulation.hpp>
 #include <omniarray/native_function.hpp>
 #include <omniarray/pattern_kernels.hpp>
