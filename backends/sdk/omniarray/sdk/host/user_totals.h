@@ -34,9 +34,9 @@ struct Planes {
   alignas(64) alignas(Word) Word of[words][Count];
 };
 
-/* If g++ knew a struct total's first lane, it would move each load into the iteration before, and
+/* If g++ knew the first lane of the totals, it could move each load into the iteration before, and
  * then fail to vectorise the loop. */
-#define FORGET(totals) if (__is_class(oa_total)) asm volatile("" : "+m"(totals));
+#define FORGET(totals) asm volatile("" : "+m"(totals));
 
 /* Combines each value with the one after it, then the results likewise, so order is kept. */
 template <int Count, class Values>

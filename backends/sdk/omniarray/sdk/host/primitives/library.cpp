@@ -17,6 +17,7 @@ template <class T, BlockFunction<T> Function, class Value, class... Second>
   const auto lanes = [](const Value* first, const auto*...) {
     return reinterpret_cast<const T*>(first);
   };
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a scalar is one lane
   Function(reinterpret_cast<T*>(&result), lanes(&a), lanes(&b..., &a), sizeof(Value) / sizeof(T));
   return result;
 }

@@ -114,7 +114,7 @@ struct Maths {
     rough_##name(out, a, b, n);                                       \
     recompute(                                                        \
         out, n, [](T result) { return !__builtin_isfinite(result); }, \
-        [&](int l) { return __builtin_##name(a[l]); });               \
+        [&](int l) { return ::name(double{a[l]}); });                 \
   }
   OA_FINITE_FROM_SLEEF(sinh, u35)
   OA_FINITE_FROM_SLEEF(cosh, u35)
