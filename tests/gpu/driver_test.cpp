@@ -51,7 +51,8 @@ TEST_P(Drivers, AnUnreadableTuningIsAnErrorThatListsTheNames) {
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
   const Outcome outcome =
       Process({program, "--gtest_filter=Drivers.LargeTransfers*"},
-              {"OMNIARRAY_TEST_BACKENDS=" + GetParam(), "OMNIARRAY_GPU_TUNING=gpu,grop_size=64"})
+              {"OMNIARRAY_TEST_BACKENDS=" + GetParam(), "OMNIARRAY_GPU_TUNING=gpu,grop_size=64",
+               "GTEST_TOTAL_SHARDS=1", "GTEST_SHARD_INDEX=0"})
           .finish();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_TRUE(mentions(outcome.out, {"grop_size=64", "group_size"}));
