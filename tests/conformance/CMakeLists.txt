@@ -1,5 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp programs/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp kit/*.cpp programs/*.cpp)
 omniarray_add_test_program(oa-conformance ${sources})
+target_link_libraries(oa-conformance PRIVATE ${CMAKE_DL_LIBS})
 add_subdirectory(kernels)
 
 get_property(backends GLOBAL PROPERTY OMNIARRAY_BACKENDS)

@@ -6,6 +6,8 @@
 #include <iterator>
 #include <sstream>
 
+#include "support/capabilities.hpp"
+
 namespace omniarray::test {
 namespace {
 
@@ -41,9 +43,10 @@ void BackendTest::SetUp() {
     device_.emplace(GetParam());
   } catch (const DeviceError& error) {
     if (named_specs().empty()) GTEST_SKIP() << error.what();
-    FAIL() << "OMNIARRAY_TEST_BACKENDS names a device that cannot run: " << error.what();
+    FAIL() << "a device that was asked for cannot run: " << error.what();
   }
   scope_.emplace(*device_);
+  excuse_missing_capabilities(*device_);
 }
 
 bool BackendTest::exhaustive() const {

@@ -9,6 +9,8 @@
 #include <sstream>
 #include <system_error>
 
+#include "support/caches.hpp"
+
 namespace omniarray::test {
 namespace {
 
@@ -45,9 +47,10 @@ std::string read_text(const fs::path& file) {
 void write_text(const fs::path& file, const std::string& text) { std::ofstream(file) << text; }
 
 ScratchFolder::ScratchFolder() {
-  const fs::path parent = build_tree() / "test-scratch";
+  const fs::path parent =
+      is_installed() ? fs::temp_directory_path() : build_tree() / "test-scratch";
   fs::create_directories(parent);
-  std::string name = parent / "XXXXXX";
+  std::string name = parent / "omniarray-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
     throw std::system_error(errno, std::generic_category(), name);
   path_ = name;

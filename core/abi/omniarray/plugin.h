@@ -115,7 +115,7 @@ typedef struct oa_services {
   oa_status (*load_native)(const char* name, const char* source, const char* const* flags,
                            const char* symbol, void** address, oa_error* error);
   /* Pooled device memory with undefined contents. It may be released as soon as the work that uses
-   * it is in the queue. Acquiring may call this plugin's `allocate`, `deallocate` and
+   * it is in the queue. Acquiring may call this plugin's `allocate`, `deallocate`, `upload` and
    * `synchronize`. */
   oa_status (*acquire_scratch)(oa_pool* pool, uint64_t bytes, oa_scratch** scratch,
                                oa_buffer** buffer, oa_error* error);

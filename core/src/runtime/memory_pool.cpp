@@ -7,6 +7,7 @@
 #include "runtime/device_state.hpp"
 #include "runtime/mutex.hpp"
 #include "runtime/profiler.hpp"
+#include "runtime/settings.hpp"
 #include "runtime/status.hpp"
 
 namespace omniarray::detail {
@@ -19,6 +20,20 @@ constexpr std::uint64_t idle_allowance = 64 << 20;
 std::uint64_t size_class(std::uint64_t bytes) {
   const std::uint64_t step = std::max<std::uint64_t>(64, std::bit_floor(bytes) / 16);
   return (bytes + step - 1) & ~(step - 1);
+}
+
+/// OMNIARRAY_POISON. It pauses while a profile is taken, which would count its uploads.
+bool is_poisoning() {
+  static const bool is_on = setting("POISON") == "1";
+  return is_on && !profiler::active();
+}
+
+/// The bytes make a huge value of every wide type. A NaN could pass for an expected one.
+void poison(DeviceState& device, oa_buffer* buffer, std::uint64_t bytes) {
+  const std::vector<std::byte> piece(std::min<std::uint64_t>(bytes, 1 << 20), std::byte{0x7b});
+  for (std::uint64_t done = 0; done < bytes; done += piece.size()) {
+    device.upload(buffer, done, piece.data(), std::min<std::uint64_t>(bytes - done, piece.size()));
+  }
 }
 
 }  // namespace
@@ -46,7 +61,10 @@ Buffer MemoryPool::acquire(std::uint64_t bytes) {
   use_.in_use += bytes;
   peak_ = std::max(peak_, use_.in_use);
   if (profiler::active()) profiler::note_memory(static_cast<std::int64_t>(bytes));
-  return {buffer, {this, bytes}};
+  lock.unlock();
+  Buffer block(buffer, {this, bytes});
+  if (is_poisoning()) poison(device_, buffer, bytes);
+  return block;
 }
 
 oa_buffer* MemoryPool::allocate(std::uint64_t bytes) {
