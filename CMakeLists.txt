@@ -33,6 +33,7 @@ if(OMNIARRAY_TESTS)
 endif()
 
 include(cmake/install.cmake)
+include(cmake/sdk.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/package.cmake)
 endif()

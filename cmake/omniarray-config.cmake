@@ -1,2 +1,15 @@
 # Defines omniarray::omniarray and omniarray::cluster. Neither needs any other package.
 include(${CMAKE_CURRENT_LIST_DIR}/omniarray-targets.cmake)
+
+# The component `sdk`, for writing a backend, does need others.
+foreach(_omniarray_component IN LISTS omniarray_FIND_COMPONENTS)
+  if(_omniarray_component STREQUAL "sdk")
+    include(${CMAKE_CURRENT_LIST_DIR}/omniarray-sdk.cmake)
+  else()
+    set(_omniarray_cause "there is no such component; the only one is 'sdk'")
+  endif()
+  if(omniarray_FIND_REQUIRED_${_omniarray_component} AND NOT omniarray_${_omniarray_component}_FOUND)
+    set(omniarray_FOUND FALSE)
+    set(omniarray_NOT_FOUND_MESSAGE "Component '${_omniarray_component}': ${_omniarray_cause}")
+  endif()
+endforeach()

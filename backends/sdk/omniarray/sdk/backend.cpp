@@ -181,6 +181,13 @@ void* load_native(const std::string& name, const std::string& source,
 }
 
 Scratch::Scratch(oa_pool* pool, std::uint64_t bytes) : handle_(nullptr, services->release_scratch) {
+  if (pool == nullptr) {
+    constexpr std::align_val_t alignment{64};
+    buffer_ = static_cast<oa_buffer*>(operator new(bytes, alignment));
+    handle_ = {reinterpret_cast<oa_scratch*>(buffer_),
+               [](oa_scratch* memory) { operator delete(memory, alignment); }};
+    return;
+  }
   oa_scratch* handle = nullptr;
   oa_error error;
   check(services->acquire_scratch(pool, bytes, &handle, &buffer_, &error), error);

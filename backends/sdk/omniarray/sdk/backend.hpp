@@ -125,7 +125,7 @@ std::string find_compiler();
 void* load_native(const std::string& name, const std::string& source,
                   std::vector<const char*> flags, const char* symbol);
 
-/// Pooled device memory. Destroy it once the work that uses it is in the queue.
+/// Pooled device memory, or host memory if `pool` is null. Destroy it once its work is queued.
 class Scratch {
  public:
   Scratch(oa_pool* pool, std::uint64_t bytes);
