@@ -42,6 +42,6 @@ function(omniarray_add_test name)
     "PASSED  \\] 0 tests\\.\n(\\[  SKIPPED \\][^\n]*\n)*$")
 endfunction()
 
-foreach(folder IN ITEMS conformance unit source gpu apps)
+foreach(folder IN ITEMS conformance unit source gpu apps faults)
   add_subdirectory(${folder})
 endforeach()
