@@ -1,4 +1,6 @@
 // Choosing a device, refusing a plugin, and living with a small third-party one.
+#include <omniarray/plugin.h>
+
 #include <thread>
 
 #include "support/backends.hpp"
@@ -11,9 +13,10 @@ namespace fs = std::filesystem;
 
 fs::path test_plugins() { return build_tree() / "lib/test-plugins"; }
 
-Outcome choose(const std::string& spec) {
-  return run_scenario(
-      "device", {"OMNIARRAY_BACKEND=" + spec, "OMNIARRAY_PLUGIN_PATH=" + test_plugins().string()});
+Outcome choose(const std::string& spec, std::vector<std::string> environment = {}) {
+  environment.push_back("OMNIARRAY_BACKEND=" + spec);
+  environment.push_back("OMNIARRAY_PLUGIN_PATH=" + test_plugins().string());
+  return run_scenario("device", std::move(environment));
 }
 
 BackendInfo backend_named(const std::string& name) {
@@ -122,6 +125,47 @@ TEST_F(Plugins, AnotherMajorVersionIsRefused) { expect_refusal("future", "versio
 TEST_F(Plugins, AMissingSlotIsRefused) { expect_refusal("partial", "launch"); }
 TEST_F(Plugins, AMissingDriverIsReported) { expect_refusal("driverless", "driver is missing"); }
 
+TEST_F(Plugins, EachMissingSlotIsNamed) {
+  const auto expect_lack = [](const std::string& slot, const std::string& change) {
+    EXPECT_TRUE(fails_with(choose("varied", {change}), {"lacks the slot '" + slot + "'"}));
+    EXPECT_TRUE(prints(choose("varied,serial", {change}), "serial:0")) << slot;
+  };
+#define OA_EXPECT_REQUIRED(slot) \
+  expect_lack(#slot, "TINY_GAP=" + std::to_string(offsetof(oa_plugin, slot)))
+  OA_EXPECT_REQUIRED(name);
+  OA_EXPECT_REQUIRED(list_devices);
+  OA_EXPECT_REQUIRED(describe_device);
+  OA_EXPECT_REQUIRED(open_device);
+  OA_EXPECT_REQUIRED(allocate);
+  OA_EXPECT_REQUIRED(deallocate);
+  OA_EXPECT_REQUIRED(upload);
+  OA_EXPECT_REQUIRED(download);
+  OA_EXPECT_REQUIRED(compile);
+  OA_EXPECT_REQUIRED(launch);
+  OA_EXPECT_REQUIRED(release_kernel);
+  OA_EXPECT_REQUIRED(synchronize);
+  expect_lack("synchronize", "TINY_SIZE=" + std::to_string(offsetof(oa_plugin, synchronize)));
+  expect_lack("elapsed", "TINY_EVENTS=1");
+}
+
+TEST_F(Plugins, ALaterMinorVersionWithALongerTableLoads) {
+  EXPECT_TRUE(prints(choose("varied"), "varied:0"));
+}
+
+TEST_F(Plugins, ADuplicateNameIsRefusedAndTheFirstStillWorks) {
+  const fs::path bundled = build_tree() / "lib/omniarray";
+  fs::copy(bundled / "omniarray_serial.so", scratch.path());
+  set_plugin_path({bundled, scratch.path()});
+  const std::vector<BackendInfo> all = backends();
+  const auto second =
+      std::ranges::find(all, scratch.path() / "omniarray_serial.so", &BackendInfo::path);
+  ASSERT_TRUE(second != all.end());
+  EXPECT_TRUE(second->devices.empty());
+  EXPECT_TRUE(mentions(second->cause, {bundled / "omniarray_serial.so", "same name"}));
+  EXPECT_TRUE(mentions(second->cure, {"remove"}));
+  EXPECT_TRUE(holds(arange(2, int32, Device("serial")) + 1, {1, 2}));
+}
+
 TEST_F(Plugins, AFileWithAnotherPluginsNameIsRefused) {
   fs::copy(test_plugins() / "omniarray_tiny.so", scratch.path() / "omniarray_renamed.so");
   expect_refusal("renamed", "tiny");
@@ -150,6 +194,19 @@ TEST_F(Plugins, OneInPlainCHoldsArrays) {
   const Array x = (arange(3, int32, Device("serial")) * 2).to(tiny);
   EXPECT_TRUE(holds(x, {0, 2, 4}));
   EXPECT_EQ(x.descriptor().address, nullptr);
+}
+
+TEST_F(Plugins, OneFromAnotherCompilerAgreesOnEveryTableThatItUses) {
+  if (!exists(test_plugins() / "omniarray_foreign.so")) {
+    GTEST_SKIP() << "CMake found no second C compiler: install clang";
+  }
+  const Device foreign("foreign");
+  EXPECT_EQ(foreign.info().name, "A tiny device");
+  EXPECT_EQ(foreign.info().memory_bytes, 1 << 20);
+  EXPECT_FALSE(foreign.supports(float64));
+  const Array x = asarray({5, 6, 7}, {3}, foreign);
+  EXPECT_TRUE(holds(x[{slice(1, none)}], {6, 7}));
+  OA_EXPECT_ERROR((x + 1).wait(), DeviceError, "the tiny device runs no programs");
 }
 
 TEST_F(Plugins, AFailedCompileIsAnErrorAndNotAFallback) {

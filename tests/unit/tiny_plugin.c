@@ -92,6 +92,30 @@ static void release_kernel(oa_device* device, oa_kernel* kernel) {}
 
 static oa_status synchronize(oa_device* device, oa_error* error) { return OA_OK; }
 
+#ifdef TINY_VARIES
+static oa_status record_event(oa_device* device, oa_event** event, oa_error* error) {
+  return fail(OA_FAILED, "the tiny device has no events", "", error);
+}
+
+/* The table of a later minor version, changed as the environment says: TINY_SIZE is its size,
+ * TINY_GAP the offset of a slot to clear, and TINY_EVENTS adds one of the four slots for events. */
+static const oa_plugin* varied(const oa_plugin* table) {
+  static struct {
+    oa_plugin known;
+    char unknown[64];
+  } later;
+  const char* size = getenv("TINY_SIZE");
+  const char* gap = getenv("TINY_GAP");
+  later.known = *table;
+  memset(later.unknown, 0xff, sizeof later.unknown);
+  later.known.abi_minor = OA_ABI_MINOR + 1;
+  later.known.struct_size = size != NULL ? strtoul(size, NULL, 10) : sizeof later;
+  if (gap != NULL) memset((char*)&later + strtoul(gap, NULL, 10), 0, sizeof(void*));
+  if (getenv("TINY_EVENTS") != NULL) later.known.record_event = record_event;
+  return &later.known;
+}
+#endif
+
 const oa_plugin* oa_plugin_entry(void) {
   static const oa_plugin table = {
       .abi_major = TINY_ABI_MAJOR,
@@ -114,5 +138,9 @@ const oa_plugin* oa_plugin_entry(void) {
       .release_kernel = release_kernel,
       .synchronize = synchronize,
   };
+#ifdef TINY_VARIES
+  return varied(&table);
+#else
   return &table;
+#endif
 }
