@@ -82,7 +82,7 @@ TEST_P(Searching, ArraysIndexTheFirstAxes) {
 
   OA_EXPECT_ERROR(x[asarray({3, 0})].wait(), IndexError, "index", "3");
   OA_EXPECT_ERROR(x[asarray({true, false})], IndexError, "index", "(2,)", "(3, 2)");
-  OA_EXPECT_ERROR(x[ones({2})], TypeError, "index", "float64");
+  OA_EXPECT_ERROR(x[ones({2}, float32)], TypeError, "index", "float32");
   OA_EXPECT_ERROR(x[mask] = 0, ValueError, "read-only");
   OA_EXPECT_ERROR(x[mask] += 1, ValueError, "read-only");
 }
