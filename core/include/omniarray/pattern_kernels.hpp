@@ -70,7 +70,7 @@ class OA_API ReductionKernel {
 
   template <std::convertible_to<Argument>... Each>
   [[nodiscard]] Array operator()(const Each&... arguments) const {
-    return launch(Arguments{Argument(arguments)...}).result;
+    return launch(Arguments{Argument(arguments)...}, {.timed = false}).result;
   }
 
  private:

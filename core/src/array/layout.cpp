@@ -27,17 +27,6 @@ Dims axes_by_stride(std::uint32_t mask, const Layout& layout) {
   return axes;
 }
 
-bool may_overlap(const Layout& a, const Layout& b) {
-  const auto [a_low, a_high] = a.bounds();
-  const auto [b_low, b_high] = b.bounds();
-  return a_low <= b_high && b_low <= a_high;
-}
-
-bool conflicts(const Layout& read, const Layout& written) {
-  // Broadcasting zeroes the strides of extent 1.
-  return read != written.broadcast(written.shape) && may_overlap(read, written);
-}
-
 std::optional<Dims> broadcast_shapes(const Dims& a, const Dims& b) {
   const Dims& shorter = a.size() < b.size() ? a : b;
   Dims result = a.size() < b.size() ? b : a;

@@ -47,12 +47,6 @@ struct Layout {
 /// The axes whose bits in `mask` are set, those of the longest strides first.
 Dims axes_by_stride(std::uint32_t mask, const Layout& layout);
 
-/// Whether the spans of two layouts with elements meet.
-bool may_overlap(const Layout& a, const Layout& b);
-
-/// Whether reading `read` while writing `written`, element by element, could see a new value.
-bool conflicts(const Layout& read, const Layout& written);
-
 /// The shape that both broadcast to, if there is one.
 std::optional<Dims> broadcast_shapes(const Dims& a, const Dims& b);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/overlap.hpp"
 #include "fusion/evaluate.hpp"
 #include "runtime/mutex.hpp"
 

@@ -81,16 +81,24 @@ class Binder {
     require_pointer("an array");
     require_elements(view.dtype, item_size(view.dtype));
     const Intent intent = given.intent.value_or(parameter_.may_write ? Intent::inout : Intent::in);
-    const bool must_write = parameter_.does_write || (given.intent && intent != Intent::in);
+    // A native function shows no more than `const`. That says nothing of a descriptor's elements.
+    const bool is_declared_written =
+        call_.is_native && parameter_.may_write && type_.kind != Kind::descriptor;
+    const bool must_write =
+        parameter_.does_write || (given.intent ? intent != Intent::in : is_declared_written);
     if (view.is_read_only && must_write) {
       call_.refuse<ValueError>(number_,
-                               "is written, but a broadcast view is read-only; pass a copy()");
+                               "may be written, but a broadcast view is read-only; pass a copy()");
     }
     Region region{.storage = view.storage,
                   .layout = view.layout,
                   .item_size = static_cast<std::size_t>(item_size(view.dtype)),
                   .dtype = view.dtype};
-    return with_intent(std::move(region), view.is_read_only ? Intent::in : intent);
+    if (view.is_read_only && intent != Intent::in) {
+      region.storage =
+          std::make_shared<Storage>(view.storage->value());  // any write goes to a copy
+    }
+    return with_intent(std::move(region), intent);
   }
 
   BoundArgument operator()(const HostMemory& given) const {
@@ -146,6 +154,14 @@ class Binder {
   }
 
   [[nodiscard]] BoundArgument with_intent(Region region, Intent intent) const {
+    const Dims& shape = region.layout.shape;
+    if (type_.has_three_lanes && region.dtype && !shape.empty() && shape.back() % 4 != 0) {
+      call_.refuse<ShapeError>(
+          number_,
+          "points to {}, which takes the room of 4 numbers, but its argument has shape {}; "
+          "pad each to 4, or use vload3 on a pointer to numbers",
+          type_.spelling, to_string(shape));
+    }
     if (intent == Intent::in && parameter_.does_write) {
       call_.refuse<ValueError>(number_,
                                "is written, but its argument is in(); use out() or inout()");

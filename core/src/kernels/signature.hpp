@@ -26,7 +26,8 @@ struct DataType {
   DType dtype = uint8;    ///< of a number, or of a vector's lanes
   std::size_t bytes = 0;  ///< 0 if only the compiler knows
   std::size_t alignment = 1;
-  std::string spelling;  ///< as the user wrote it, without qualifiers
+  std::string spelling;          ///< as the user wrote it, without qualifiers
+  bool has_three_lanes = false;  ///< whether it is a vector that takes the room of four
 };
 
 struct Parameter {

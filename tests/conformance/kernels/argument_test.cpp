@@ -115,6 +115,17 @@ TEST_P(KernelArguments, MistakesNameTheKernelAndTheParameter) {
   EXPECT_TRUE(holds(y, {0, 0, 0, 0}));
 }
 
+TEST_P(KernelArguments, ANativeFunctionCannotWriteThroughAReadOnlyView) {
+  const std::string text = R"(
+    void plain(float* x) { x[0] = 9; }
+    long described(const oa_array_descriptor* x) { *(float*)x->address = 9; return x->byte_strides[0]; })";
+  const Array x = asarray<float>({1, 2});
+  OA_EXPECT_ERROR(NativeFunction(text, "plain")(broadcast_to(x, {1, 2})), ValueError, "'x'",
+                  "read-only");
+  EXPECT_EQ(NativeFunction(text, "described")(broadcast_to(x, {3, 2})).value<int>(), 0);
+  EXPECT_TRUE(holds(x, {1, 2}));
+}
+
 TEST_P(KernelArguments, ANumberConvertsIfItFits) {
   const GridKernel scale = source().kernel("scale");
   const Array y = ones({1}, float32);

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <random>
 
 #include "gate.hpp"
 #include "support/backends.hpp"
@@ -89,6 +90,18 @@ TEST_P(ElementwiseKernels, IndexTablesFreely) {
   EXPECT_TRUE(holds(y, {16, 16, 16, 16}));
 }
 
+TEST_P(ElementwiseKernels, TellTheUsersOwnIndexFromThePosition) {
+  const ElementwiseKernel kernel("const int* x, int* y", R"(
+    int s = 0;
+    for (int i = 0; i < 2; ++i) if (i == 0) s += x[i]; else s += 10 * x[i];
+    { int j = 1, i = j; s += 100 * x[i]; }
+    const int own = i, twice = 2 * i;
+    y[i] = s + 1000 * own + twice;)");
+  const Array y = zeros({6}, int32);
+  kernel(asarray({1, 2}), y[slice(0, none, 2)]);
+  EXPECT_TRUE(holds(y, {221, 0, 1223, 0, 2225, 0}));
+}
+
 TEST_P(ElementwiseKernels, HaveEachEffectOnce) {
   const ElementwiseKernel count("const int* key, int* bins", "atomic_inc(&bins[key[i]]);");
   for (const std::int64_t size : cases<std::int64_t>({1, 100003}, threshold_sizes)) {
@@ -113,10 +126,17 @@ TEST_P(ElementwiseKernels, TakeVectorsAndStructs) {
   const ElementwiseKernel kernel(
       "float2* z, const float* w, Line line, float2 turn",
       "z[i] = z[i].yx * turn * line.slope + w[i] + line.shift;",
-      {.preamble = "typedef struct { float slope; int64_t shift; } Line;"});
+      {.preamble = "#include <stdint.h>\ntypedef struct { float slope; int64_t shift; } Line;"});
   const Array z = asarray<float>({1, 2, 3, 4}, {2, 2});
   kernel(z, full({}, 100, float32), by_value(Line{2, 1000}), by_value(std::array<float, 2>{-1, 1}));
   EXPECT_TRUE(holds(z, {1096, 1102, 1092, 1106}));
+
+  const ElementwiseKernel swap("const float2* x, float2* y", "y[i].x = x[i].y; y[i].y = x[i].x;");
+  swap(z, z);
+  EXPECT_TRUE(holds(z, {1102, 1096, 1106, 1092}));
+  OA_EXPECT_ERROR(swap(zeros({5}, float32), z), ShapeError, "'x'", "float2", "20 bytes");
+  const ElementwiseKernel points("float3* p", "p[i] *= 2;");
+  OA_EXPECT_ERROR(points(zeros({4, 3}, float32)), ShapeError, "'p'", "float3", "(4, 3)");
 }
 
 TEST_P(ElementwiseKernels, ReadOverlappingViewsAsTheyWere) {
@@ -134,6 +154,31 @@ TEST_P(ElementwiseKernels, ReadOverlappingViewsAsTheyWere) {
   swap(b[slice(0, none, 2)], b[slice(1, none, 2)]);
   EXPECT_TRUE(holds(b, {1, 0, 3, 2}));
   OA_EXPECT_ERROR(swap(b[slice(0, 3)], b[slice(1, 4)]), ValueError, "'p'", "'q'", "overlap");
+}
+
+TEST_P(ElementwiseKernels, RefuseJustThoseOutputsThatShareAnElement) {
+  const ElementwiseKernel both("int* p, int* q", "p[i] = 1; q[i] = 2;");
+  const Model cells = Model::filled(int32, {6, 7}, 0);
+  const Array x = cells.upload();
+  std::mt19937 random(1);
+  const auto two_of = [&](int extent) {
+    const int first = static_cast<int>(random() % (extent - 3));
+    const int step = static_cast<int>(1 + random() % 3);
+    return random() % 2 == 0 ? slice(first, first + step + 1, step)
+                             : slice(first + step, first - extent - 1, -step);
+  };
+  for (int round = 0; round < 200; ++round) {
+    const std::vector<Index> p{two_of(6), two_of(7)};
+    const std::vector<Index> q{two_of(6), two_of(7)};
+    cells.assign(Model::filled(int32, {6, 7}, 0));
+    cells.at(p).assign(Model::filled(int32, {2, 2}, 1));
+    if (std::ranges::count(cells.at(q).values(), 1) != 0) {
+      OA_EXPECT_ERROR(both(x.at(p), x.at(q).T()), ValueError, "overlap");
+    } else {
+      both(x.at(p), x.at(q));
+      EXPECT_TRUE(holds(x.at(p), {1, 1, 1, 1}));
+    }
+  }
 }
 
 TEST_P(ElementwiseKernels, RoundAsArrayCodeDoes) {
@@ -173,6 +218,8 @@ TEST_P(ElementwiseKernels, WithChecksReportAnIndexOutsideATable) {
 TEST_P(ElementwiseKernels, RefuseSnippetsThatCannotWork) {
   OA_EXPECT_ERROR(ElementwiseKernel("float a", "a = 1;"), CompileError,
                   "no parameter is a pointer");
+  OA_EXPECT_ERROR(ElementwiseKernel("flaot* a", "a[i] = 1;"), CompileError, "flaot",
+                  "ElementwiseKernel");
   OA_EXPECT_ERROR(ElementwiseKernel("float* a", " "), ValueError, "`body` is empty");
   OA_EXPECT_ERROR(ElementwiseKernel("float* a, int i", "a[i] = 1;"), CompileError, "'i'");
   OA_EXPECT_ERROR(ElementwiseKernel("float* a", "a[i] = (1;"), CompileError, "body:1:8");

@@ -60,6 +60,15 @@ TEST_P(ScanKernels, TakeOneOrTwoArguments) {
   OA_EXPECT_ERROR(sums(zeros({2, 2}, int32)), AxisError, "ScanKernel", "(2, 2)", "axis");
 }
 
+TEST_P(ScanKernels, TakeTheSmallestTypes) {
+  const Array flags = ones({70001}, bool_);
+  ScanKernel({.type = "bool", .neutral = "0", .combine = "a != b"})(flags);
+  EXPECT_TRUE(holds(flags[slice(-3, none)], {1, 0, 1}));
+  const Array bytes = full({70001}, -1, int8);
+  ScanKernel({.type = "char", .neutral = "0", .combine = "a + b", .exclusive = true})(bytes);
+  EXPECT_TRUE(holds(bytes[slice(-2, none)], {-111, -112}));
+}
+
 TEST_P(ScanKernels, KeepTheOrderOfANonCommutativeOperator) {
   for (const bool exclusive : {false, true}) {
     for (const bool segmented : {false, true}) {

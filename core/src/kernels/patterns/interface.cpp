@@ -2,6 +2,7 @@
 
 #include "kernels/source/module.hpp"
 #include "ops/view.hpp"
+#include "runtime/text.hpp"
 
 namespace omniarray::detail {
 namespace {
@@ -21,10 +22,15 @@ DataType checked_value(const PatternText& text, const Tokens& declarations) {
 }
 
 /// The front end tells what the statements do, from a function that is never compiled.
-Signature probe(const Tokens& declarations, const Snippets& snippets, TokenSpan statements) {
-  const Module module(spliced("HOLE void oa_probe(HOLE) { HOLE }",
-                              {declarations, snippets.parameters, statements}));
-  return module.signature(*module.find("oa_probe"));
+Signature probe(const PatternText& text, const Tokens& declarations, const Snippets& snippets,
+                TokenSpan statements) {
+  try {
+    const Module module(spliced("HOLE void oa_probe(HOLE) { HOLE }",
+                                {declarations, snippets.parameters, statements}));
+    return module.signature(*module.find("oa_probe"));
+  } catch (const CompileError& error) {
+    throw CompileError(replaced(error.what(), "oa_probe", text.options.name));
+  }
 }
 
 void check_parameter(const PatternText& text, const Parameter& in_map) {
@@ -49,23 +55,24 @@ bool points_to_const(TokenSpan declaration) {
 
 PatternInterface::PatternInterface(const PatternText& text, const Snippets& snippets)
     : declarations(snippets.preamble) {
+  const Module preamble(declarations);
   if (!snippets.type.empty()) {
     append(declarations, spliced(fmt::format("typedef HOLE {};", pattern_value), {snippets.type}));
     value = checked_value(text, declarations);
   }
   const Tokens expressions = spliced("HOLE; HOLE;", {snippets.map, snippets.segment_start});
-  for (const Parameter& parameter : probe(declarations, snippets, expressions).parameters) {
+  for (const Parameter& parameter : probe(text, declarations, snippets, expressions).parameters) {
     check_parameter(text, parameter);
   }
   Signature all =
-      probe(declarations, snippets, spliced("HOLE HOLE;", {expressions, snippets.store}));
+      probe(text, declarations, snippets, spliced("HOLE HOLE;", {expressions, snippets.store}));
   all.name = text.options.name;
   if (std::ranges::count(all.parameters, Parameter::Passing::pointer, &Parameter::passing) == 0) {
     fail<CompileError>(all.name, "no parameter is a pointer, so there are no elements to run over");
   }
   const std::vector<TokenSpan> written = split(snippets.parameters);
   for (Parameter& parameter : all.parameters) {
-    Usage usage = usage_of(parameter, expressions, snippets.store);
+    Usage usage = usage_of(parameter, preamble, expressions, snippets.store);
     usage.is_const = points_to_const(written.at(usages.size()));
     // A store to a const element is the compiler's to report.
     const bool is_fixed = usage.reach == Reach::element && usage.is_const;

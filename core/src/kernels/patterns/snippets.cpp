@@ -2,8 +2,10 @@
 
 #include <set>
 
+#include "kernels/patterns/usage.hpp"
 #include "kernels/source/preprocessor.hpp"
 #include "ops/view.hpp"
+#include "runtime/text.hpp"
 
 namespace omniarray::detail {
 namespace {
@@ -33,6 +35,14 @@ void check_piece(TokenSpan tokens) {
       fail_at(tokens[n].place, fmt::format("'{}' closes nothing", tokens[n].text));
     if (opens(tokens[n])) n = matching(tokens, n);
   }
+}
+
+/// What snippets could want from these is built in.
+std::string without_c_headers(std::string text) {
+  for (const char* header : {"math", "stdint", "stddef", "stdbool", "float", "limits"}) {
+    text = replaced(std::move(text), fmt::format("#include <{}.h>", header), "");
+  }
+  return text;
 }
 
 /// Lets snippets use the names of <math.h> and <stdint.h>, unless the preamble defines them itself.
@@ -69,7 +79,7 @@ class CNames {
 Snippets::Snippets(const PatternText& text, const BuildOptions& options, bool has_float64) {
   using Kind = PatternText::Kind;
   Preprocessor preprocessor(options, has_float64);
-  preamble = preprocessor.run(text.options.preamble, "preamble");
+  preamble = preprocessor.run(without_c_headers(text.options.preamble), "preamble");
   check_piece(preamble);
   const CNames names(preamble);
   names.replace(preamble);
@@ -91,6 +101,7 @@ Snippets::Snippets(const PatternText& text, const BuildOptions& options, bool ha
   combine = read(text.combine, text.kind == Kind::scan ? "combine" : "reduce", combines);
   finish = read(text.finish, "finish", false);
   store = read(text.store, combines ? "store" : "body", text.kind != Kind::reduction);
+  rename_own_indices(store);
 }
 
 std::string_view c_name(DType dtype) {

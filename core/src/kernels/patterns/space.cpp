@@ -1,5 +1,7 @@
 #include "kernels/patterns/space.hpp"
 
+#include "array/overlap.hpp"
+
 namespace omniarray::detail {
 namespace {
 
@@ -51,7 +53,13 @@ class Arrangement {
   Dims shape_of(std::size_t number) {
     if (!region(number))
       call_.refuse<ValueError>(number, "has an element for each `i`, so it cannot be null");
-    return shape_in(parameter(number).type, *region(number));
+    const DataType& type = parameter(number).type;
+    if (usages_[number].reach == Reach::row && type.bytes != 0 &&
+        region(number)->bytes() % type.bytes != 0) {
+      call_.refuse<ShapeError>(number, "points to {}, of {} bytes, but its argument has {} bytes",
+                               type.spelling, type.bytes, region(number)->bytes());
+    }
+    return shape_in(type, *region(number));
   }
 
   Dims common_shape() {
@@ -103,18 +111,14 @@ class Arrangement {
     const bool is_shared =
         target.storage ? target.storage == source.storage : target.address == source.address;
     if (!is_shared || target.bytes() == 0 || source.bytes() == 0 ||
-        !may_overlap(target.layout, source.layout))
+        !share_elements(target.layout, source.layout))
       return;
     if (source.is_written) {
-      // Interleaved views are taken to be apart, as they are in any program that makes sense.
-      if (target.layout.offset == source.layout.offset ||
-          (target.layout.is_contiguous() && source.layout.is_contiguous())) {
-        call_.refuse<ValueError>(written, "and '{}' are both written, and their arguments overlap",
-                                 parameter(other).name);
-      }
-      return;
+      call_.refuse<ValueError>(written, "and '{}' are both written, and their arguments overlap",
+                               parameter(other).name);
     }
-    const bool is_in_step = is_per_element(written) && is_per_element(other) &&
+    // Only an element is loaded before anything is stored.
+    const bool is_in_step = is_per_element(written) && usages_[other].reach == Reach::element &&
                             source.layout == target.layout &&
                             parameter(written).type.bytes == parameter(other).type.bytes;
     if (!is_in_step) source.detach();

@@ -1,8 +1,7 @@
 // How a pattern's snippets use its parameters.
 #pragma once
 
-#include "kernels/signature.hpp"
-#include "kernels/source/tokens.hpp"
+#include "kernels/source/module.hpp"
 
 namespace omniarray::detail {
 
@@ -27,7 +26,11 @@ struct Usage {
 bool mentions(TokenSpan tokens, std::string_view word);
 
 /// `expressions` are evaluated before `statements`.
-Usage usage_of(const Parameter& parameter, TokenSpan expressions, TokenSpan statements);
+Usage usage_of(const Parameter& parameter, const Module& preamble, TokenSpan expressions,
+               TokenSpan statements);
+
+/// Gives each variable that the user calls `i` another name, so that `i` is always the position.
+void rename_own_indices(Tokens& tokens);
 
 /// The tokens with `name[i]` reduced to `name`.
 Tokens without_subscripts(TokenSpan tokens, std::string_view name);

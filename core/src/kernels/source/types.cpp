@@ -66,6 +66,7 @@ std::optional<Type> builtin_type(std::string_view word) {
                      : word == "char" ? DataType::Kind::character
                                       : DataType::Kind::number;
     type.data.dtype = number.dtype;
+    type.data.has_three_lanes = lanes == "3";
     type.data.bytes = number.bytes * (lanes.empty() ? 1 : std::bit_ceil(std::stoul(lanes)));
     type.data.alignment = type.data.bytes;
     return type;
