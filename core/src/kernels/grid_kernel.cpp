@@ -18,10 +18,10 @@ class GridTask final : public Task {
       : build_(std::move(build)), grid_(grid) {}
 
   void prepare(const Invocation& call) override {
-    if (build_->report_words == 0) return;
+    if (build_->report.words == 0) return;
     std::vector<int> numbers(call.arguments.size());
     std::iota(numbers.begin(), numbers.end(), 0);
-    report_.emplace(call, std::move(numbers), build_->report_words);
+    report_.emplace(call, std::move(numbers), build_->report);
   }
 
   std::optional<Scalar> run(const Invocation& call) override {

@@ -1,7 +1,6 @@
 #include "kernels/grid_source.hpp"
 
 #include "kernels/source/preprocessor.hpp"
-#include "kernels/source/translate.hpp"
 #include "kernels/submit.hpp"
 #include "runtime/text.hpp"
 
@@ -100,15 +99,15 @@ GridBuild GridSource::compile(const std::string& kernel, DeviceState& device, bo
   if (has_report) parameters.push_back({OA_PARAMETER_BUFFER, 0, sizeof(std::int64_t)});
 
   // Only OpenCL C can be checked, so with checks it stands in for a variant in another language.
-  const oa_dialect dialect =
-      is_foreign && !is_checked ? OA_DIALECT_NATIVE : dialect_for(kernel, device);
+  const Target target = target_for(kernel, device, {kernel}, is_checked);
+  const oa_dialect dialect = is_foreign && !is_checked ? OA_DIALECT_NATIVE : target.dialect;
   const Translation translation =
       dialect == OA_DIALECT_NATIVE
           ? Translation{texts_.at(backend),
                         OA_SOURCE_USES_BARRIERS | OA_SOURCE_USES_GROUPS |
                             (options_.relaxed_math ? unsigned{OA_SOURCE_RELAXED_MATH} : 0)}
-          : translate(*read, options_, {dialect, {kernel}, is_checked, has_float64});
-  if (has_report) build.report_words = translation.report_words;
+          : translate(*read, options_, target);
+  if (has_report) build.report = translation.report;
   const std::vector<std::string> words =
       dialect == OA_DIALECT_NATIVE ? native_options(options_) : std::vector<std::string>();
   std::vector<const char*> options(words.size() + 1);

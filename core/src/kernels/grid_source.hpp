@@ -3,8 +3,7 @@
 
 #include <omniarray/grid_kernel.hpp>
 
-#include "kernels/source/module.hpp"
-#include "kernels/source/options.hpp"
+#include "kernels/source/translate.hpp"
 #include "runtime/memo.hpp"
 #include "runtime/source_kernel.hpp"
 
@@ -15,7 +14,7 @@ struct GridBuild {
   Function function;
   std::shared_ptr<const Signature> signature;
   std::shared_ptr<SourceKernel> kernel;
-  std::size_t report_words = 0;  ///< of the BoundsReport after its own arguments, if it takes one
+  ReportFormat report;  ///< of the BoundsReport after its own arguments, if it takes one
 };
 
 class GridSource {

@@ -53,7 +53,7 @@ class Binder {
   }
 
   BoundArgument operator()(const ValueBytes& given) const {
-    if (!takes_value(parameter_)) refuse_kind("a value");
+    if (!takes_value(parameter_) || type_.is_number()) refuse_kind("by_value()");
     if (given.bytes.size() != type_.bytes) {
       call_.refuse<TypeError>(number_, "is {}, of {} bytes, but its argument has {}",
                               spelling(parameter_), type_.bytes, given.bytes.size());
@@ -72,7 +72,8 @@ class Binder {
   }
 
   BoundArgument operator()(std::nullptr_t) const {
-    if (parameter_.passing != Passing::pointer) refuse_kind("nullptr");
+    if (parameter_.passing != Passing::pointer || type_.kind == Kind::descriptor)
+      refuse_kind("nullptr");
     return {};
   }
 
@@ -144,17 +145,26 @@ class Binder {
                               is_sized ? fmt::format(", not {}", type_.bytes) : "");
     }
     if (!call_.is_native) check_type(call_.signature->name, call_.device, *dtype);
-    const bool takes_any = !type_.is_number() && type_.kind != Kind::vector;
+    const bool is_opaque = !type_.is_number() && type_.kind != Kind::vector;
+    const bool takes_any =
+        is_opaque && (*dtype != bool_ || !parameter_.may_write || type_.kind == Kind::descriptor);
     const bool is_byte = type_.kind == Kind::character && *dtype == uint8;
     // OpenCL C has no pointers to bool in kernels. A bool must stay 0 or 1, so it is only read.
     const bool is_flag = *dtype == bool_ && item_size(type_.dtype) == 1 && !parameter_.may_write;
     if (takes_any || *dtype == type_.dtype || is_byte || is_flag) return;
+    if (is_opaque)
+      call_.refuse<TypeError>(number_, "is {}, which could write any bytes into an array of bool",
+                              spelling(parameter_));
     call_.refuse<TypeError>(number_, "is {}, so its argument must hold {}, not {}",
                             spelling(parameter_), name(type_.dtype), name(*dtype));
   }
 
   [[nodiscard]] BoundArgument with_intent(Region region, Intent intent) const {
     const Dims& shape = region.layout.shape;
+    if (parameter_.passing == Passing::reference && region.bytes() < type_.bytes) {
+      call_.refuse<ShapeError>(number_, "refers to one {}, but its argument has shape {}",
+                               type_.spelling, to_string(shape));
+    }
     if (type_.has_three_lanes && region.dtype && !shape.empty() && shape.back() % 4 != 0) {
       call_.refuse<ShapeError>(
           number_,

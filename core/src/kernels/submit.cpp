@@ -110,9 +110,13 @@ bool is_checking() {
   fail<ValueError>("OMNIARRAY_CHECK", "'{}' is neither 0 nor 1", mode);
 }
 
-oa_dialect dialect_for(std::string_view kernel, const DeviceState& device) {
-  if (device.takes(OA_DIALECT_OPENCL_C)) return OA_DIALECT_OPENCL_C;
-  if (device.takes(OA_DIALECT_CPP)) return OA_DIALECT_CPP;
+Target target_for(std::string_view kernel, DeviceState& device, std::vector<std::string> entries,
+                  bool is_checked) {
+  for (const oa_dialect dialect : {OA_DIALECT_OPENCL_C, OA_DIALECT_CPP}) {
+    if (!device.takes(dialect)) continue;
+    return {dialect, std::move(entries), is_checked, Device(device).supports(float64),
+            device.info().kind == DeviceKind::cpu};
+  }
   const Support support = device_support(device);
   throw StatusError(OA_UNAVAILABLE, fmt::format("{}: {}", kernel, support.cause), support.cure);
 }

@@ -3,6 +3,7 @@
 
 #include "kernels/completion.hpp"
 #include "kernels/invocation.hpp"
+#include "kernels/source/translate.hpp"
 
 namespace omniarray::detail {
 
@@ -27,8 +28,9 @@ Event submit(Invocation call, std::unique_ptr<Task> task, const LaunchOptions& o
 /// Whether OMNIARRAY_CHECK is on.
 bool is_checking();
 
-/// The dialect in which the device takes OpenCL C. Throws DeviceError if there is none.
-oa_dialect dialect_for(std::string_view kernel, const DeviceState& device);
+/// How to translate OpenCL C for a device. Throws DeviceError if it takes none.
+Target target_for(std::string_view kernel, DeviceState& device, std::vector<std::string> entries,
+                  bool is_checked);
 
 /// Rethrows the current exception. A plugin's refusal gets the kernel's name, and its own type.
 [[noreturn]] void rethrow_for(std::string_view kernel);

@@ -126,6 +126,16 @@ TEST_P(KernelArguments, ANativeFunctionCannotWriteThroughAReadOnlyView) {
   EXPECT_TRUE(holds(x, {1, 2}));
 }
 
+TEST_P(KernelArguments, ANativeFunctionGetsNothingThatItCannotUse) {
+  const NativeFunction use("void use(int& n, void* bytes, const oa_array_descriptor* x) {}", "use",
+                           {.language = Language::cpp});
+  const Array x = zeros({1}, int32);
+  OA_EXPECT_ERROR(use(zeros({0}, int32), x, x), ShapeError, "'n'", "(0,)");
+  OA_EXPECT_ERROR(use(by_value(std::array{1.0F}), x, x), TypeError, "'n'", "a number");
+  OA_EXPECT_ERROR(use(1, x > 0, x), TypeError, "'bytes'", "bool");
+  OA_EXPECT_ERROR(use(1, x, nullptr), TypeError, "'x'", "nullptr");
+}
+
 TEST_P(KernelArguments, ANumberConvertsIfItFits) {
   const GridKernel scale = source().kernel("scale");
   const Array y = ones({1}, float32);

@@ -56,6 +56,32 @@ TEST_P(Bounds, EveryFormOfAccessIsCaughtAndChangesNothing) {
   }
 }
 
+TEST_P(Bounds, ArraysThatTheSourceDeclares) {
+  const GridKernel kernel(R"(
+    __constant int table[4] = {1, 2, 3, 4};
+    typedef struct { int key; float2 at; } Item;
+    __kernel void poke(__global int* out, int form, long i) {
+      __local int tile[2][2];
+      Item items[4];
+      const int* end = &items[4].key;
+      switch (form) {
+        case 0: out[0] = 12 / (table[i] - 1); break;
+        case 1: tile[0][i] = 4; out[0] = tile[1][1]; break;
+        case 2: items[i].at.y = 4; out[0] = items[3].at.y + (end == 0); break;
+      }
+    })");
+  const std::array<std::string, 3> names{"table", "tile", "items"};
+  for (int form = 0; form < 3; ++form) {
+    const Array out = zeros({1}, int32);
+    for (const std::int64_t i : {4L, -1L, 1L << 28}) {
+      OA_EXPECT_ERROR(kernel(1, out, form, i), IndexError, complaint(i, names.at(form)),
+                      "4 elements");
+    }
+    kernel(1, out, form, 3);
+    EXPECT_TRUE(holds(out, {4}));
+  }
+}
+
 TEST_P(Bounds, StructsVectorsAndOtherSpaces) {
   const GridKernel kernel(R"(
     typedef struct { int n; float f[3]; } Item;

@@ -62,12 +62,17 @@ TEST_P(OpenclC, DivisionByZeroLeavesTheProcessAlive) {
       quotient /= b[i] * 1;
       int spare[2] = {0, 9}, *next = spare;
       *++next /= b[i];
+      spare[0] = a[i];
+      spare[0] /= b[i];
+      spare[0] += ((uchar2)(200) % (uchar2)(b[i])).x;
+      out[3 + i] = spare[0];
       out[i] = a[i] / b[i] + a[i] % b[i] + (uint)a[i] / b[i] + ((int2)(a[i]) / b[i]).y + rest;
       out[i] += quotient + *next + (a[i] + 1) * 2 / b[i] / b[i] + a[i] / get_global_id(0);
     })");
-  std::vector<std::int64_t> results(3);
+  std::vector<std::int64_t> results(6);
   kernel(3, in(std::vector{7, INT_MIN, 7}), in(std::vector{0, -1, 2}), out(results));
   EXPECT_EQ(results[2], 3 + 1 + 3 + 3 + 3 + 4 + 4 + 3);
+  EXPECT_EQ(results[5], 3);
 }
 
 TEST_P(OpenclC, LocalDeclaresVariablesAndQualifiesPointers) {

@@ -60,6 +60,19 @@ TEST_P(ScanKernels, TakeOneOrTwoArguments) {
   OA_EXPECT_ERROR(sums(zeros({2, 2}, int32)), AxisError, "ScanKernel", "(2, 2)", "axis");
 }
 
+TEST_P(ScanKernels, RunAtEveryShortLength) {
+  for (const std::string type : {"int", "double"}) {
+    const ScanKernel sums({.type = type, .neutral = "0", .combine = "a + b"});
+    std::vector<Real> expected;
+    while (expected.size() < 260) {
+      expected.push_back(static_cast<Real>(expected.size() + 1));
+      const Array x = ones({std::ssize(expected)}, type == "int" ? int32 : float64);
+      sums(x);
+      ASSERT_TRUE(holds(x, expected)) << type << " " << expected.size();
+    }
+  }
+}
+
 TEST_P(ScanKernels, TakeTheSmallestTypes) {
   const Array flags = ones({70001}, bool_);
   ScanKernel({.type = "bool", .neutral = "0", .combine = "a != b"})(flags);

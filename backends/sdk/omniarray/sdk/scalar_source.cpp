@@ -66,6 +66,10 @@ std::string user_source(const Program& program, bool is_cpp) {
   for (std::size_t n = 0; n < user.types.size(); ++n) {
     source += fmt::format("typedef OA_USER({}) oa_user{};\n", user.types[n].name, n);
   }
+  for (const oa_instruction& instruction : program.instructions) {
+    if (instruction.combiner != OA_COMBINE_USER) continue;
+    source += fmt::format("#define OA_USER_TOTAL {}\n", type_name(instruction.dtype));
+  }
   return source +
          fmt::format("#define OA_USER_NEUTRAL OA_USER({})\n#define OA_USER_COMBINE OA_USER({})\n",
                      user.neutral, user.combine);

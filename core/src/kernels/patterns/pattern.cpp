@@ -18,11 +18,8 @@ constexpr std::size_t max_name_length = 128;
 class PatternTask final : public Task {
  public:
   PatternTask(std::shared_ptr<const PatternCode> code, std::shared_ptr<const Plan> plan,
-              std::int64_t count, std::size_t report_words)
-      : code_(std::move(code)),
-        plan_(std::move(plan)),
-        count_(count),
-        report_words_(report_words) {}
+              std::int64_t count, ReportFormat format)
+      : code_(std::move(code)), plan_(std::move(plan)), count_(count), format_(std::move(format)) {}
 
   void prepare(const Invocation& call) override {
     for (const Binding& binding : plan_->bindings) {
@@ -32,7 +29,7 @@ class PatternTask final : public Task {
         continue;
       }
       reports_.emplace_back(
-          call, arguments_of(binding.number == 0 ? code_->map : code_->store, call), report_words_);
+          call, arguments_of(binding.number == 0 ? code_->map : code_->store, call), format_);
       buffers_.push_back(reports_.back().buffer());
     }
     List<oa_scalar> words;
@@ -76,7 +73,7 @@ class PatternTask final : public Task {
   std::shared_ptr<const PatternCode> code_;
   std::shared_ptr<const Plan> plan_;
   std::int64_t count_;
-  std::size_t report_words_;
+  ReportFormat format_;
   List<oa_buffer*> buffers_;
   List<oa_scalar> scalars_;
   std::vector<BoundsReport> reports_;
@@ -156,8 +153,8 @@ std::uint32_t Pattern::combined_axes(const Dims& shape) const {
 std::shared_ptr<const Translation> Pattern::translation(const PatternRequest& request) {
   DeviceState& device = request.call.device;
   return translations_.get(device.info().id + (request.is_checked ? '+' : '-'), [&] {
-    const Target target{dialect_for(text_.options.name, device), request.code.entries,
-                        request.is_checked, Device(device).supports(float64)};
+    const Target target =
+        target_for(text_.options.name, device, request.code.entries, request.is_checked);
     return std::make_shared<const Translation>(translate(*request.code.module, options_, target));
   });
 }
@@ -197,9 +194,9 @@ ReductionKernel::Launched Pattern::launch(const Arguments& arguments,
   if (outputs == 0) return launched;
 
   const PatternRequest request{text_, *functions, call, shape, axes, is_checking()};
-  auto task =
-      std::make_unique<PatternTask>(functions, plan(request), product(shape),
-                                    request.is_checked ? translation(request)->report_words : 0);
+  auto task = std::make_unique<PatternTask>(
+      functions, plan(request), product(shape),
+      request.is_checked ? translation(request)->report : ReportFormat());
   const bool has_value = text_.kind == Kind::reduction && outputs == 1;
   launched.event =
       submit(std::move(call), std::move(task), options, has_value ? &launched.result : nullptr);

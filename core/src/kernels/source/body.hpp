@@ -33,6 +33,8 @@ struct Access {
   Origins origins;
   bool writes = false;
   bool is_pointer = false;  ///< `range` is the object's address instead, as before a `->`
+  /// If it lies in an array that the source declares: that name's position, and its type.
+  std::optional<std::pair<std::size_t, Type>> array;
 };
 
 struct CallArgument {

@@ -54,7 +54,7 @@ class Rewrite {
                         .run(std::string(embedded::bounds_checks_cl) + copies_, "bounds checks");
     for (Token& token : tokens) token.place = {};
     append(tokens, edits_.applied());
-    return {std::move(tokens), sink + (sink_bytes(Space::global) + 7) / 8};
+    return {std::move(tokens), {sink + (sink_bytes(Space::global) + 7) / 8, std::move(arrays_)}};
   }
 
  private:
@@ -165,7 +165,23 @@ class Rewrite {
                        keyword(object.space), *mask, object.bytes, access.writes);
   }
 
+  /// Only the whole array counts, since kernels do run on from one row into the next.
+  void check_array_access(const Access& access) {
+    const std::string& name = tokens_[access.array->first].text;
+    const Type& type = access.array->second;
+    const Object& object = access.object;
+    if (type.data.bytes == 0 || object.bytes == 0 || object.spelling.empty()) return;
+    edits_.wrap(access.range,
+                fmt::format("(*({0}*)(({1} uchar*){2} + oa_checked_offset(oa_checks, {3}, {4}, "
+                            "{5}, (ulong){2}, (ulong)&(",
+                            object.spelling, keyword(object.space), name,
+                            first_reported_array + arrays_.size(), type.data.bytes, object.bytes),
+                "))))");
+    arrays_.push_back({name, type.data.bytes, data_type(innermost(type)).bytes});
+  }
+
   void check_access(const Access& access) {
+    if (access.array) return check_array_access(access);
     const std::optional<std::string> check = check_of(access);
     if (!check) return;
     edits_.wrap(access.range,
@@ -272,6 +288,7 @@ class Rewrite {
   std::set<std::string> collective_;
   /// In bytes, for each space that an argument is in.
   std::map<Space, std::size_t> largest_access_;
+  std::vector<ReportFormat::Array> arrays_;  ///< one for each access
   std::size_t most_parameters_ = 0;
   std::string copies_;  ///< uses of the macros for group copies
   bool is_in_entry_ = false;

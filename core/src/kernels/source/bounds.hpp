@@ -7,11 +7,11 @@ namespace omniarray::detail {
 
 struct CheckedSource {
   Tokens tokens;
-  std::size_t report_words = 0;
+  ReportFormat report;
 };
 
-/// Sends each access through a pointer argument by way of a function in bounds_checks.cl. `module`
-/// holds only what the target's entries reach. Throws CompileError.
+/// Sends each access through a pointer argument, or to a declared array, by way of a function in
+/// bounds_checks.cl. `module` holds only what the target's entries reach. Throws CompileError.
 CheckedSource with_bounds_checks(const Module& module, const Target& target);
 
 }  // namespace omniarray::detail

@@ -46,6 +46,21 @@ int oa_is_inside(const oa_bounds* checks, ulong origins, ulong address, ulong by
   return is_inside;
 }
 
+// Only the work-item that claims the report writes the offset, so the two words agree.
+__attribute__((noinline)) void oa_report_miss(oa_bounds* checks, uint culprit, ulong offset) {
+  volatile __global uint* claim = (volatile __global uint*)(checks->report + OA_REPORT_PARAMETER);
+  if (checks->misses++ == 0 && atomic_cmpxchg(claim, 0u, culprit) == 0u) {
+    checks->report[OA_REPORT_OFFSET] = offset;
+  }
+}
+
+// Returns the offset at which to access an array that the source declares: 0 after a miss.
+ulong oa_checked_offset(oa_bounds* checks, uint array, ulong size, ulong bytes, ulong start, ulong address) {
+  if (address - start <= size - bytes || checks->report == 0) return address - start;
+  oa_report_miss(checks, array, address - start);
+  return 0;
+}
+
 // Records a miss against the nearest of the origins, and returns that parameter's number.
 __attribute__((noinline)) int oa_miss(oa_bounds* checks, ulong origins, ulong address) {
   int nearest = 0;
@@ -57,12 +72,8 @@ __attribute__((noinline)) int oa_miss(oa_bounds* checks, ulong origins, ulong ad
     nearest = n;
     least = gap;
   }
-  // Only the work-item that claims the report writes the offset, so the two words agree.
-  volatile __global uint* claim = (volatile __global uint*)(checks->report + OA_REPORT_PARAMETER);
-  if (checks->misses++ == 0 && atomic_cmpxchg(claim, 0u, (uint)nearest + 1u) == 0u) {
-    const ulong offset = address - checks->start[nearest];
-    checks->report[OA_REPORT_OFFSET] = offset < checks->bytes[nearest] ? checks->bytes[nearest] : offset;
-  }
+  const ulong offset = address - checks->start[nearest];
+  oa_report_miss(checks, nearest + 1, offset < checks->bytes[nearest] ? checks->bytes[nearest] : offset);
   return nearest;
 }
 
@@ -70,7 +81,7 @@ __attribute__((noinline)) int oa_miss(oa_bounds* checks, ulong origins, ulong ad
 ulong oa_alignment_mask(ulong bytes) { return (bytes - 1) & ~bytes & 127; }
 
 // Returns where to access instead of `pointer + skip`. A read that misses gets the buffer's first
-// element if there is one, since a zero could end the process in a division.
+// element if there is one.
 #define OA_CHECKED(name, space, sink)                                                     \
   space uchar* name(oa_bounds* checks, ulong origins, ulong bytes, int writes, ulong skip, \
                     space uchar* pointer) {                                               \

@@ -281,6 +281,9 @@ ExpressionReader::Value ExpressionReader::primary() {
   if (symbol == nullptr) return {constant_type(token.text), begin};
   Value variable{symbol->type, begin, {variable_origin}, true};
   if (followed_.contains(symbol->position)) variable.variable = symbol->position;
+  if (symbol->type.form == Type::Form::array) {
+    variable.access = Access{.origins = variable.origins, .array = {{begin, symbol->type}}};
+  }
   return variable;
 }
 
@@ -367,7 +370,8 @@ ExpressionReader::Value ExpressionReader::postfix(Value value) {
     value.operations.clear();
     if (value.access && value.type.form != Type::Form::opaque && value.has_address) {
       const Object part = object_of(value.type);
-      if (!part.spelling.empty()) value.access = {{begin, cursor_.at}, part, value.origins};
+      if (part.spelling.empty()) continue;
+      value.access = {{begin, cursor_.at}, part, value.origins, false, false, value.access->array};
     }
   }
 }

@@ -5,7 +5,7 @@
 #include "kernels/source/body.hpp"
 #include "kernels/source/builtins.hpp"
 #include "kernels/source/declarations.hpp"
-#include "kernels/source/edits.hpp"
+#include "kernels/source/division.hpp"
 
 namespace omniarray::detail {
 namespace {
@@ -68,46 +68,6 @@ void make_overflow_wrap(Edits& edits, const Body& body) {
   }
 }
 
-/// A CPU traps on a division by 0, and on the lowest number over -1. Both become divisions by 1.
-void guard_divisions(Edits& edits, TokenSpan tokens, const Body& body,
-                     std::set<std::string>& types) {
-  for (const auto& [type, whole, position] : body.divisions) {
-    types.insert(type);
-    const std::string& op = tokens[position].text;
-    std::string call = fmt::format("oa_{}_{}(", op[0] == '/' ? "quotient" : "rest", type);
-    if (op.size() == 1) {
-      edits.respell(position, ",");
-      edits.wrap(whole, call, ")");
-      continue;
-    }
-    // A target that cannot be evaluated twice is only guarded against 0.
-    const TokenSpan target = within(tokens, {whole.begin, position});
-    bool has_effects = false;
-    for (std::size_t at = 0; at < target.size(); ++at) {
-      has_effects |= is_called(target, at) || is_among(target[at].text, "++ --") ||
-                     target[at].text.ends_with('=');
-    }
-    if (!has_effects) edits.respell(position, "=");
-    edits.insert(position + 1, has_effects ? fmt::format("oa_divisor_{0}(({0})1,", type)
-                                           : call + spelled(target) + ',');
-    edits.wrap({position + 1, whole.end}, "", ")");
-  }
-}
-
-std::string division_functions(const std::string& type) {
-  const std::string lowest =
-      type.starts_with('u')
-          ? "0"
-          : fmt::format("-{} - 1",
-                        INT64_MAX >> (64 - 8 * item_size(builtin_type(type)->data.dtype)));
-  return fmt::format(
-      "{0} oa_divisor_{0}({0} a, {0} b) {{"
-      "  return b == ({0})0 || (a == ({0})({1}) && b == ({0})(-1)) ? ({0})1 : b; }}"
-      "{0} oa_quotient_{0}({0} a, {0} b) {{ return a / oa_divisor_{0}(a, b); }}"
-      "{0} oa_rest_{0}({0} a, {0} b) {{ return a % oa_divisor_{0}(a, b); }}",
-      type, lowest);
-}
-
 /// Most OpenCL compilers call `max(x, 0.0)` ambiguous for a float x. The other backends convert the
 /// arguments as C's arithmetic would.
 void convert_arguments(Edits& edits, TokenSpan tokens, const Body& body, const Target& target) {
@@ -136,19 +96,17 @@ Tokens rewrite_as_opencl(const Module& module, const Target& target, std::uint32
     }
   }
   rename_functions(edits, module, target);
-  std::set<std::string> divided_types;
+  std::set<std::string> divided;
   for (const Function& function : module.functions()) {
     if (function.is_kernel) add_offsets(edits, module, function);
     if (const std::optional<Body> body = try_read_body(module, function)) {
-      guard_divisions(edits, module.tokens(), *body, divided_types);
+      if (target.is_cpu)
+        guard_divisions(edits, module.tokens(), *body, function.whole.begin, divided);
       make_overflow_wrap(edits, *body);
       convert_arguments(edits, module.tokens(), *body, target);
     }
   }
-  Tokens result;
-  for (const std::string& type : divided_types) append(result, generated(division_functions(type)));
-  append(result, edits.applied());
-  return result;
+  return edits.applied();
 }
 
 }  // namespace omniarray::detail

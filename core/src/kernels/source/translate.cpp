@@ -71,7 +71,7 @@ Translation translate(const Module& module, const BuildOptions& options, const T
   if (target.is_checked) {
     CheckedSource checked = with_bounds_checks(current, target);
     current = Module(reached_part(Module(std::move(checked.tokens)), target));
-    result.report_words = checked.report_words;
+    result.report = std::move(checked.report);
   }
   result.flags = flags_of(current, options);
   result.text =

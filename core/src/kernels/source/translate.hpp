@@ -16,6 +16,22 @@ enum ReportWord : std::uint8_t {
   report_sizes,      ///< from here on, the caller's: the bytes of each argument
 };
 
+/// In `report_parameter`, this stands for the first of the arrays that the source declares.
+inline constexpr int first_reported_array = 1 << 16;
+
+struct ReportFormat {
+  struct Array {
+    std::string name;
+    std::size_t bytes;
+    std::size_t item_bytes;
+  };
+
+  /// The length of `oa_report`; 0 without checks. Writes that miss their buffer go to the words
+  /// after the sizes.
+  std::size_t words = 0;
+  std::vector<Array> arrays;
+};
+
 struct Target {
   oa_dialect dialect;
   /// Either one kernel, which becomes `oa_entry`; or plain functions, which keep their names and
@@ -23,13 +39,13 @@ struct Target {
   std::vector<std::string> entries;
   bool is_checked = false;
   bool has_float64 = true;
+  bool is_cpu = false;
 };
 
 struct Translation {
   std::string text;
   std::uint32_t flags = 0;  ///< mask of oa_source_flag
-  /// The length of `oa_report`. Writes that miss their buffer go to the words after the sizes.
-  std::size_t report_words = 0;
+  ReportFormat report;
 };
 
 /// Words that start with `oa_` are never renamed. Throws CompileError for what is unsupported.

@@ -3,7 +3,7 @@
 
 #define OA_INLINE __attribute__((always_inline))
 #define EACH_WORD _Pragma("GCC unroll 8") for (int w = 0; w < words; ++w)
-typedef decltype(OA_USER_NEUTRAL()) oa_total;
+typedef OA_USER_TOTAL oa_total;
 
 template <bool, class A, class B> struct Choice { typedef A Type; };
 template <class A, class B> struct Choice<false, A, B> { typedef B Type; };
