@@ -52,6 +52,11 @@ class Generator {
     }
     code_.module.emplace(std::move(tokens_));
     code_.total = code_.module->type_named(pattern_names::total).value_or(DataType());
+    if (code_.total.bytes > OA_MAX_USER_TOTAL_BYTES) {
+      fail<CompileError>(text_.options.name,
+                         "'{}' with a segment's flag takes {} bytes, and the limit is {}",
+                         text_.type, code_.total.bytes, OA_MAX_USER_TOTAL_BYTES);
+    }
   }
 
  private:

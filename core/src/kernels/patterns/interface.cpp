@@ -7,13 +7,12 @@
 namespace omniarray::detail {
 namespace {
 
-/// A program's total has room for this, and for a segmented scan's flag.
+/// A program's total has room for this and a segmented scan's flag, unless it is aligned widely.
 constexpr std::size_t max_value_bytes = 128;
 
 DataType checked_value(const PatternText& text, const Tokens& declarations) {
   DataType value = Module(declarations).type_named(pattern_value).value_or(DataType());
-  if (value.bytes == 0 || value.bytes > max_value_bytes ||
-      value.bytes + value.alignment > OA_MAX_USER_TOTAL_BYTES) {
+  if (value.bytes == 0 || value.bytes > max_value_bytes) {
     fail<CompileError>(text.options.name,
                        "`type` must be a number, a vector or a struct of up to {} bytes, not '{}'",
                        max_value_bytes, text.type);

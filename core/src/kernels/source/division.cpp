@@ -36,9 +36,9 @@ void guard_divisions(Edits& edits, TokenSpan tokens, const Body& body, std::size
     const bool is_remainder = is_signed && !tokens[sign].is("/=");
     // An int that is divided in place cannot overflow as a long.
     const char* widening = type == "int" && !is_remainder ? "(long)" : "";
-    edits.wrap({sign + 1, division.whole.end},
-               fmt::format("{}oa_{}_{}(", widening, is_remainder ? "modulus" : "divisor", type),
-               ")");
+    edits.insert(sign + 1,
+                 fmt::format("{}oa_{}_{}(", widening, is_remainder ? "modulus" : "divisor", type));
+    edits.wrap({sign + 1, division.whole.end}, "", ")");
   }
 }
 

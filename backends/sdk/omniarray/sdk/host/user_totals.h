@@ -26,6 +26,7 @@ struct Planes {
     OA_INLINE void operator=(const oa_total total) const {
       EACH_WORD __builtin_memcpy(&planes.of[w][l], (const Word*)&total + w, sizeof(Word));
     }
+    OA_INLINE void operator=(const Lane& other) const { *this = oa_total(other); }
     Planes& planes;
     oa_long l;
   };
