@@ -106,7 +106,7 @@ TEST_P(Statistics, Bincount) {
                 expected_scatter_add(Model::filled(float64, {50}, 0), x.model, weights.model)));
   }
   OA_EXPECT_ERROR(bincount(asarray({3, -1})), ValueError, "bincount", "-1");
-  OA_EXPECT_ERROR(bincount(ones({2})), TypeError, "bincount", "float64");
+  OA_EXPECT_ERROR(bincount(ones({2}, float32)), TypeError, "bincount", "float32");
   OA_EXPECT_ERROR(bincount(ones({2, 2}, int8)), ShapeError, "bincount");
   OA_EXPECT_ERROR(bincount(ones({2}, int8), {.weights = ones({1})}), ShapeError, "bincount",
                   "weights");
