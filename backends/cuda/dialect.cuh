@@ -16,7 +16,15 @@ typedef double oa_f64;
 #define OA_IF_F64(code) code
 #define OA_MATH(name, S) OA_MATH_##S(name)
 #define OA_MATH_f32(name) name##f
-#define OA_MATH_f64(name) name
+#define OA_MATH_f64(name) OA_SECOND(OA_OWN_##name, name, )
+#define OA_SECOND(...) OA_SECOND_OF(__VA_ARGS__)
+#define OA_SECOND_OF(first, second, ...) second
+/* CUDA's own rounds up to infinity beside the largest number, however small the other side is. */
+#define OA_OWN_hypot , oa_mended_hypot
+OA_FN double oa_mended_hypot(double x, double y) {
+  const double a = fabs(x), b = fabs(y);
+  return b < a * 0x1p-28 ? a : a < b * 0x1p-28 ? b : hypot(a, b);
+}
 #define OA_FMA(S, a, b, c) OA_MATH(fma, S)(a, b, c)
 #define OA_MULTIPLY_HIGH_u32(a, b) __umulhi(a, b)
 #define OA_MULTIPLY_HIGH_u64(a, b) __umul64hi(a, b)

@@ -82,6 +82,20 @@ void convert_arguments(Edits& edits, TokenSpan tokens, const Body& body, const T
   }
 }
 
+/// NVIDIA's compiler only warns, and then adds the numbers' bits as integers.
+void refuse_real_atomics(const Module& module, const Body& body) {
+  for (const Call& call : body.calls) {
+    const Token& name = module.tokens()[call.name];
+    if (module.find(name.text) != nullptr) continue;
+    if (!is_atomic(name.text) || name.text.ends_with("_xchg") || call.arguments.empty()) continue;
+    const std::optional<Object>& target = call.arguments.front().pointee;
+    if (target && is_among(target->builtin, "float double")) {
+      fail_at(name.place, fmt::format("'{}' takes a pointer to an integer, not to {}", name.text,
+                                      target->builtin));
+    }
+  }
+}
+
 }  // namespace
 
 Tokens rewrite_as_opencl(const Module& module, const Target& target, std::uint32_t flags) {
@@ -102,6 +116,7 @@ Tokens rewrite_as_opencl(const Module& module, const Target& target, std::uint32
     if (const std::optional<Body> body = try_read_body(module, function)) {
       if (target.is_cpu)
         guard_divisions(edits, module.tokens(), *body, function.whole.begin, divided);
+      refuse_real_atomics(module, *body);
       make_overflow_wrap(edits, *body);
       convert_arguments(edits, module.tokens(), *body, target);
     }

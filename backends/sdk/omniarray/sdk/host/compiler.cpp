@@ -15,12 +15,13 @@ namespace {
 
 constexpr std::string_view common_flags =
     "-w -nostdlib -fno-exceptions -fno-asynchronous-unwind-tables -fno-math-errno "
-    "-fno-trapping-math -fwrapv -fno-strict-aliasing -fno-stack-protector";
+    "-fno-trapping-math -fno-strict-aliasing -fno-stack-protector";
 /// Not -O3, whose loop transformations undo the blocking that the schedule chose.
 constexpr std::string_view program_flags =
-    "-O2 -ftree-vectorize -ffp-contract=off -fno-builtin-memset -fno-builtin-memcpy";
+    "-O2 -ftree-vectorize -fwrapv -ffp-contract=off -fno-builtin-memset -fno-builtin-memcpy";
 /// Probing the stack would touch every page of a private array.
-constexpr std::string_view grid_flags = "-O3 -fno-stack-clash-protection";
+constexpr std::string_view grid_flags =
+    "-O3 -funroll-loops --param=max-unroll-times=4 -fno-stack-clash-protection";
 constexpr std::string_view user_flags =
     "-std=gnu++17 -fsigned-char -fno-threadsafe-statics -fno-semantic-interposition -lm -lgcc";
 

@@ -3,6 +3,8 @@
 $task
 
 #define OA_USES_BARRIERS $uses_barriers
+/* Under -fwrapv, a loop would widen each of its indices anew in every iteration. */
+#define OA_CL_WRAPS_BY_HAND
 #define OA_GRID_FN inline __attribute__((always_inline))
 
 #if $is_wide

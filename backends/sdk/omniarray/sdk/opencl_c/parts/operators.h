@@ -67,8 +67,8 @@ template <class T> OA_CL_FN void oa_keep_scalar(T& sum) {
 #define OA_CL_DIVIDE(op) OA_CL_EITHER(oa_tag() op, ) /* for oa_divide, oa_modulo */
 
 //: OA_CL_WRAP OA_CL_WRAPPING OA_CL_NEGATED
-// The host's compilers have -fwrapv. NVRTC has no such option.
-#ifdef __CUDACC_RTC__
+// For code that is built without -fwrapv, an option that NVRTC lacks.
+#if defined(__CUDACC_RTC__) || defined(OA_CL_WRAPS_BY_HAND)
 #define OA_CL_WRAP(op) oa_tag() op
 #define OA_CL_WRAPPING oa_wrapping
 #define OA_CL_NEGATED oa_negated
