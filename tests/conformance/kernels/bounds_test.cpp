@@ -3,16 +3,14 @@
 
 #include <array>
 
-#include "support/backends.hpp"
+#include "checking.hpp"
 #include "support/checks.hpp"
 
 namespace omniarray::test {
 namespace {
 
 class Bounds : public BackendTest {
- public:
-  Bounds() { set_check(true); }
-  ~Bounds() override { set_check(false); }
+  Checking checking_;
 };
 OA_INSTANTIATE_FOR_BACKENDS(Bounds);
 

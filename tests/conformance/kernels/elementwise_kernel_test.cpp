@@ -1,7 +1,7 @@
 #include <cmath>
 #include <random>
 
-#include "gate.hpp"
+#include "checking.hpp"
 #include "support/backends.hpp"
 #include "support/checks.hpp"
 #include "support/layouts.hpp"

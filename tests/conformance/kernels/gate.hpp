@@ -39,12 +39,4 @@ class Gate {
   Event event_;
 };
 
-/// Turns OMNIARRAY_CHECK on while it lives.
-struct Checking {
-  Checking() { set_check(true); }
-  ~Checking() { set_check(false); }
-  Checking(const Checking&) = delete;
-  Checking& operator=(const Checking&) = delete;
-};
-
 }  // namespace omniarray::test

@@ -118,6 +118,9 @@ TEST_P(OpenclC, MistakesAreReportedFirstAtTheUsersLine) {
         "v.xx = 1;", "out[0] = convert_int4(v).x;", "v = v + (int2)(1);", "atomic_add(out, 1);",
         "out[0] = ((int2)(3) * 0.5f).x;"}) {
     if (!sampled(3)) continue;
+    // That driver does not check the width of a conversion's argument.
+    if (is_nvidia_opencl(device()) && std::string_view(mistake).starts_with("out[0] = convert"))
+      continue;
     const std::string message = compile_error(fmt::format(
         "__kernel void k(__global float* out) {{\n  float2 v = out[1];\n  {}\n}}", mistake));
     // The compilers write `source:3:` or `source(3)`.

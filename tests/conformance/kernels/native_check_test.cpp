@@ -1,7 +1,7 @@
 // Bounds checks in native functions.
-#include <cstdlib>
 #include <thread>
 
+#include "checking.hpp"
 #include "native.hpp"
 
 namespace omniarray::test {
@@ -9,12 +9,7 @@ namespace {
 
 template <Language... languages>
 class Checked : public NativeTest<languages...> {
- protected:
-  Checked() { set_check(true); }
-  ~Checked() override {
-    const char* usual = std::getenv("OMNIARRAY_CHECK");
-    set_check(usual != nullptr && usual == std::string("1"));
-  }
+  Checking checking_;
 };
 
 using NativeChecks = Checked<Language::c, Language::cpp>;

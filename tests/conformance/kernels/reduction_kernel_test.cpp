@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "gate.hpp"
+#include "checking.hpp"
 #include "support/backends.hpp"
 #include "support/checks.hpp"
 #include "support/layouts.hpp"

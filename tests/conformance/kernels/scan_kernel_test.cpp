@@ -1,4 +1,4 @@
-#include "gate.hpp"
+#include "checking.hpp"
 #include "support/backends.hpp"
 #include "support/checks.hpp"
 #include "support/layouts.hpp"

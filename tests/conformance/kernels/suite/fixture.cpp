@@ -2,20 +2,20 @@
 
 #include <random>
 
+#include "conformance/kernels/checking.hpp"
+
 namespace omniarray::test {
 
 OA_INSTANTIATE_FOR_BACKENDS(KernelSuite);
 
 void KernelSuite::run(void (*body)(), bool is_sample) {
-  set_check(false);
+  const Checking unchecked(false);
   body();
   if (!is_sample && !exhaustive()) return;
   SCOPED_TRACE("with bounds checks");
-  set_check(true);
+  const Checking checked;
   body();
 }
-
-void KernelSuite::TearDown() { set_check(environment_number("OMNIARRAY_CHECK") == 1); }
 
 std::vector<std::int64_t> draw_numbers(std::size_t count, std::int64_t low, std::int64_t high,
                                        unsigned seed) {

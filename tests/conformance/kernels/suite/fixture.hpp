@@ -14,7 +14,6 @@ class KernelSuite : public BackendTest {
  protected:
   /// Runs `body`, and runs it again with bounds checks if the test is exhaustive or `is_sample`.
   void run(void (*body)(), bool is_sample);
-  void TearDown() override;
 };
 
 /// Whole numbers from `low` up to `high`, the same on every machine.
