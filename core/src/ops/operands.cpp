@@ -87,7 +87,8 @@ Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operan
     Source source = converted(operation, device, operand, is_condition ? bool_ : dtype);
     node.sources.push_back({std::move(source.value), source.layout.broadcast(shape)});
   }
-  return make_array(record(device, rule == OA_COMPARE ? bool_ : dtype, shape, std::move(node)));
+  const auto result = static_cast<DType>(abi::result_type(opcode, static_cast<int>(dtype)));
+  return make_array(record(device, result, shape, std::move(node)));
 }
 
 }  // namespace omniarray::detail

@@ -115,6 +115,13 @@
                                       : near - below > (oa_##S)0.5f ? below + 1 : below;    \
   }
 
+#define OA_BITCAST_BODY(name, FROM, TO)                                                     \
+  OA_FN oa_##TO OA_JOIN(name##_, FROM)(oa_##FROM a) {                                       \
+    union { oa_##FROM from; oa_##TO to; } word;                                             \
+    word.from = a;                                                                          \
+    return word.to;                                                                         \
+  }
+
 /* Written out ten times, since a loop would keep compilers from vectorising across elements. */
 #define OA_PHILOX_ROUND                                                                     \
   p0 = (oa_u64)c0 * 0xD2511F53u, p2 = (oa_u64)c2 * 0xCD9E8D57u;                             \
@@ -143,14 +150,15 @@
   OA_ORDER_BODIES(b8) OA_BIT_BODIES(b8) OA_UNARY(abs, b8, a) OA_UNARY(bitwise_invert, b8, a ^ 1)
 #define OA_BODIES_i8 OA_SIGNED_BODIES(i8, oa_u32, 0x7F)
 #define OA_BODIES_i16 OA_SIGNED_BODIES(i16, oa_u32, 0x7FFF)
-#define OA_BODIES_i32 OA_SIGNED_BODIES(i32, oa_u32, 0x7FFFFFFF)
-#define OA_BODIES_i64 OA_SIGNED_BODIES(i64, oa_u64, (oa_i64)0x7FFFFFFFFFFFFFFF)
+#define OA_BODIES_i32 OA_SIGNED_BODIES(i32, oa_u32, 0x7FFFFFFF) OA_BITCAST_BODY(from_bits, i32, f32)
+#define OA_BODIES_i64 \
+  OA_SIGNED_BODIES(i64, oa_u64, (oa_i64)0x7FFFFFFFFFFFFFFF) OA_IF_F64(OA_BITCAST_BODY(from_bits, i64, f64))
 #define OA_BODIES_u8 OA_UNSIGNED_BODIES(u8, oa_u32)
 #define OA_BODIES_u16 OA_UNSIGNED_BODIES(u16, oa_u32)
 #define OA_BODIES_u32 OA_UNSIGNED_BODIES(u32, oa_u32)
 #define OA_BODIES_u64 OA_UNSIGNED_BODIES(u64, oa_u64) OA_WORD_BODIES
-#define OA_BODIES_f32 OA_FLOAT_BODIES(f32)
-#define OA_BODIES_f64 OA_FLOAT_BODIES(f64)
+#define OA_BODIES_f32 OA_FLOAT_BODIES(f32) OA_BITCAST_BODY(to_bits, f32, i32)
+#define OA_BODIES_f64 OA_FLOAT_BODIES(f64) OA_BITCAST_BODY(to_bits, f64, i64)
 
 /* clang-format on */
 #endif

@@ -16,7 +16,8 @@ enum oa_type_rule {
   OA_SAME,    /* the operands and the result have one type */
   OA_COMPARE, /* the operands have one type; the result is bool */
   OA_SELECT,  /* as OA_SAME, but the first operand is bool */
-  OA_WORDS    /* uint64 only */
+  OA_WORDS,   /* uint64 only */
+  OA_BITCAST  /* the result has the operand's bits: float32 pairs with int32, float64 with int64 */
 };
 
 enum oa_provider {
@@ -94,7 +95,9 @@ enum oa_provider {
   X(OA_OP_ERF,            erf,            1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16) \
   X(OA_OP_ERFC,           erfc,           1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16) \
   X(OA_OP_TGAMMA,         tgamma,         1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16) \
-  X(OA_OP_LGAMMA,         lgamma,         1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16)
+  X(OA_OP_LGAMMA,         lgamma,         1, OA_FLOATS,   OA_SAME,    OA_LIBRARY, 16) \
+  X(OA_OP_TO_BITS,        to_bits,        1, OA_FLOATS,   OA_BITCAST, OA_BODY,     0) \
+  X(OA_OP_FROM_BITS,      from_bits,      1, OA_KIND_SIGNED, OA_BITCAST, OA_BODY,  0)
 /* clang-format on */
 
 enum oa_operation {

@@ -60,7 +60,16 @@ constexpr bool has_position(int combiner) {
 /// Whether an operation is defined for operands of a type.
 constexpr bool accepts(int operation, int dtype) {
   const OperationRow& row = operations[operation];
+  if (row.rule == OA_BITCAST && types[dtype].bytes < 4) return false;
   return row.rule == OA_WORDS ? dtype == OA_UINT64 : (row.domain & types[dtype].kind) != 0;
+}
+
+/// The type that an operation gives for operands of a type that it accepts.
+constexpr int result_type(int operation, int dtype) {
+  const oa_type_rule rule = operations[operation].rule;
+  if (rule != OA_BITCAST) return rule == OA_COMPARE ? OA_BOOL : dtype;
+  if (types[dtype].bytes == 4) return is_float(dtype) ? OA_INT32 : OA_FLOAT32;
+  return is_float(dtype) ? OA_INT64 : OA_FLOAT64;
 }
 
 }  // namespace omniarray::abi
