@@ -31,7 +31,8 @@ bool can_share_kernel(const Value& first, const Value& other) {
            !theirs[1].value->may_fail;
   }
   const auto is_plain = [](const Value& value) {
-    return !value.may_fail && !is_kind(value, NodeKind::scan) && !is_kind(value, NodeKind::keyed);
+    return !value.may_fail && !is_kind(value, NodeKind::scan) && !is_kind(value, NodeKind::keyed) &&
+           !is_kind(value, NodeKind::routine);
   };
   return is_plain(first) && is_plain(other) && first.shape == other.shape;
 }
@@ -59,7 +60,7 @@ class Evaluation {
     const Request request{
         trace, {numbers.data(), numbers.size()}, target != nullptr ? &target->layout : nullptr};
     const std::shared_ptr<const Plan> plan = plan_for(request);
-    if (plan->kernel) {
+    if (plan->kernel || plan->is_routine) {
       launch(request, *plan, target != nullptr ? target->value : nullptr, lock_);
       return true;
     }

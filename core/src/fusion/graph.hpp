@@ -18,6 +18,7 @@
 
 namespace omniarray::detail {
 
+struct Routine;
 struct Value;
 using ValuePtr = std::shared_ptr<Value>;
 
@@ -40,6 +41,7 @@ enum class NodeKind : std::uint8_t {
   scan,         ///< along the one axis in `axes`; `code` is the combiner
   keyed,        ///< rows of source 1, (items, columns), summed by the keys in source 0, (items)
   promise,      ///< what a custom kernel will write, on another thread; see Loan
+  routine,      ///< what `routine` makes of the sources, which are stored and have any shape
 };
 
 struct Node {
@@ -49,6 +51,7 @@ struct Node {
   oa_scalar scalar = 0;
   const char* operation = nullptr;  ///< the user's call, for the message of a failed check
   boost::container::small_vector<Source, 2> sources;
+  std::shared_ptr<const Routine> routine;
 };
 
 /// A value of this generation is the state of a loop that reads each step's result.
@@ -68,6 +71,13 @@ struct Value {
   std::atomic<int> storages = 0;
   /// If positive, every element is known to be a whole number in [0, index_bound).
   std::int64_t index_bound = 0;
+  /// How many parties outside the library may read or write the buffer unseen. While there are any,
+  /// one storage holds this value, writes go straight to it, and no node is left reading it.
+  std::atomic<int> sharers = 0;
+  /// Set if the buffer is not the pool's. Dropping it hands the memory back.
+  std::shared_ptr<void> lender;
+  /// Whether the buffer is host memory that a device with a queue uses in place.
+  bool needs_waits = false;
 
   // The rest is guarded by Lock::graph.
 

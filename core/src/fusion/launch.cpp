@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fusion/routine.hpp"
 #include "runtime/mutex.hpp"
 
 namespace omniarray::detail {
@@ -68,14 +69,18 @@ class Launch {
         buffers_[slot] = (target_ != nullptr ? target_->buffer : outputs_[number]).get();
       }
     }
-    plan_.kernel->launch({.struct_size = sizeof(oa_launch),
-                          .buffers = buffers_.data(),
-                          .extents = plan_.extents.data(),
-                          .offsets = plan_.offsets.data(),
-                          .strides = plan_.strides.data(),
-                          .scalars = scalars_.data(),
-                          .bins = plan_.bins},
-                         output_bytes);
+    if (plan_.is_routine) {
+      run_routine(*roots_.front(), {buffers_.data(), buffers_.size()});
+    } else {
+      plan_.kernel->launch({.struct_size = sizeof(oa_launch),
+                            .buffers = buffers_.data(),
+                            .extents = plan_.extents.data(),
+                            .offsets = plan_.offsets.data(),
+                            .strides = plan_.strides.data(),
+                            .scalars = scalars_.data(),
+                            .bins = plan_.bins},
+                           output_bytes);
+    }
     if (faults_.size() > (device.is_host() ? 0 : max_unread_faults)) settle(faults_);
   }
 

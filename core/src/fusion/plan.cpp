@@ -56,9 +56,22 @@ void write_key(std::vector<std::int64_t>& key, const Request& request) {
   }
 }
 
+Plan plan_routine(const Node& node) {
+  Plan plan;
+  for (const Source& source : node.sources) {
+    if (source.value->node) plan.needs.push_back(source.value->traced_as);
+    plan.bindings.push_back({Binding::Role::input, source.value->traced_as});
+  }
+  plan.bindings.push_back({Binding::Role::output, 0});
+  plan.is_routine = plan.needs.empty();
+  return plan;
+}
+
 }  // namespace
 
 std::shared_ptr<const Plan> plan_for(const Request& request) {
+  const Node& first = *request.trace[request.roots.front()].node;
+  if (first.routine) return std::make_shared<const Plan>(plan_routine(first));
   auto& cache = immortal<PlanCache>();
   write_key(cache.key, request);
   const std::string_view key(reinterpret_cast<const char*>(cache.key.data()),

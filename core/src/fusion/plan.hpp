@@ -28,12 +28,14 @@ struct Binding {
   bool operator==(const Binding&) const = default;
 };
 
-/// Either `needs` is not empty, or `splits` is set, or there is a kernel.
+/// Either `needs` is not empty, or `splits` is set, or there is a kernel or a routine.
 struct Plan {
   /// Values to store first. The request is then planned again.
   std::vector<int> needs;
   /// The roots do not fit in one kernel, and are to be requested one by one.
   bool splits = false;
+  /// The only root's routine stands in for the kernel.
+  bool is_routine = false;
 
   std::shared_ptr<Kernel> kernel;
   std::vector<Binding> bindings;

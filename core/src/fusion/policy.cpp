@@ -62,7 +62,7 @@ bool should_store(const Trace& trace, const Draft& draft, const Use& use) {
   const Value& value = use.value;
   const Node& node = *value.node;
   const Trace::Entry& entry = trace.of(value);
-  if (node.kind == NodeKind::scan || node.kind == NodeKind::keyed) return true;
+  if (node.kind == NodeKind::scan || node.kind == NodeKind::keyed || node.routine) return true;
   const std::int64_t positions = draft.count(use.address);
   // A bad index is an error even where the view leaves it out.
   if (value.may_fail && positions < value.size) return true;

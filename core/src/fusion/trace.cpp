@@ -19,8 +19,9 @@ int Trace::add(const ValuePtr& value) {
   Entry entry{.value = &value, .input_size = value->size, .other_owners = value.use_count() - 1};
   if (const std::optional<Node>& node = value->node) {
     const int nodes_before = nodes_++;
-    // A gather reads as many elements as it gives.
-    if (!node->sources.empty() && node->kind != NodeKind::gather) entry.input_size = 1;
+    // A gather reads as many elements as it gives, and a routine's result is stored.
+    if (!node->sources.empty() && node->kind != NodeKind::gather && !node->routine)
+      entry.input_size = 1;
     entry.has_reduction = node->kind == NodeKind::reduce;
     entry.has_keyed_sum = node->kind == NodeKind::keyed;
     for (const Source& source : node->sources) {

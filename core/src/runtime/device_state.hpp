@@ -52,6 +52,13 @@ class DeviceState {
   void release(oa_kernel* kernel);
   void synchronize();
 
+  /// The plugin's table of that name, or null. Call its slots through call_slot.
+  template <class Table>
+  const Table* extension(const char* name) {
+    if (plugin_.extension == nullptr) return nullptr;
+    return static_cast<const Table*>(plugin_.extension(open(), name));
+  }
+
   /// Null if the plugin has no events.
   Event record_event();
   double elapsed(const Event& start, const Event& end);

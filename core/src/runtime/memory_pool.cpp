@@ -38,7 +38,9 @@ void poison(DeviceState& device, oa_buffer* buffer, std::uint64_t bytes) {
 
 }  // namespace
 
-void ReturnToPool::operator()(oa_buffer* buffer) const { pool->release(buffer, bytes); }
+void ReturnToPool::operator()(oa_buffer* buffer) const {
+  if (pool != nullptr) pool->release(buffer, bytes);
+}
 
 Buffer MemoryPool::acquire(std::uint64_t bytes) {
   if (bytes == 0) return {};

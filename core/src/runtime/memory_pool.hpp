@@ -16,7 +16,7 @@ class MemoryPool;
 
 struct ReturnToPool {
   void operator()(oa_buffer* buffer) const;
-  MemoryPool* pool;
+  MemoryPool* pool;  ///< null for memory that belongs to someone else
   std::uint64_t bytes;
 };
 

@@ -8,22 +8,6 @@ const oa_services* services = nullptr;
 std::unique_ptr<Backend> (*start_backend)() = nullptr;
 Backend* backend = nullptr;
 
-template <class Body>
-oa_status guarded(oa_error* error, Body&& body) noexcept {
-  try {
-    std::forward<Body>(body)();
-    return OA_OK;
-  } catch (const Failure& failure) {
-    return abi::fail(error, failure.status(), failure.what(), failure.cure());
-  } catch (const std::bad_alloc&) {
-    return abi::fail(error, OA_OUT_OF_MEMORY, "the host is out of memory");
-  } catch (const std::exception& failure) {
-    return abi::fail(error, OA_FAILED, failure.what());
-  } catch (...) {
-    return abi::fail(error, OA_FAILED, "an exception of unknown type");
-  }
-}
-
 void check(oa_status status, const oa_error& error) {
   if (status != OA_OK) throw Failure(status, error.message, error.cure);
 }
@@ -52,6 +36,12 @@ void fill_device_slots(oa_plugin& table) {
       *device =
           reinterpret_cast<oa_device*>(backend->open(static_cast<int>(index), pool).release());
     });
+  };
+  table.extension = [](oa_device* device, const char* name) {
+    const void* found = nullptr;
+    oa_error ignored;
+    guarded(&ignored, [&] { found = unwrap(device).extension(name); });
+    return found;
   };
   table.synchronize = [](oa_device* device, oa_error* error) {
     return guarded(error, [&] { unwrap(device).synchronize(); });

@@ -29,6 +29,23 @@ class Failure : public std::runtime_error {
   std::string cure_;
 };
 
+/// Runs `body` as a slot of the ABI: an exception becomes a status and a message.
+template <class Body>
+oa_status guarded(oa_error* error, Body&& body) noexcept {
+  try {
+    std::forward<Body>(body)();
+    return OA_OK;
+  } catch (const Failure& failure) {
+    return abi::fail(error, failure.status(), failure.what(), failure.cure());
+  } catch (const std::bad_alloc&) {
+    return abi::fail(error, OA_OUT_OF_MEMORY, "the host is out of memory");
+  } catch (const std::exception& failure) {
+    return abi::fail(error, OA_FAILED, failure.what());
+  } catch (...) {
+    return abi::fail(error, OA_FAILED, "an exception of unknown type");
+  }
+}
+
 /// What an oa_kernel points to.
 class Compiled {
  public:
@@ -77,6 +94,8 @@ class Device {
   /// These two are only called if the device has OA_DEVICE_WRAPS.
   virtual oa_buffer* wrap(void* /*address*/, std::uint64_t /*bytes*/) { return nullptr; }
   virtual void unwrap(oa_buffer* /*buffer*/) {}
+  /// A table of further slots that lives as long as the device. Null, or an exception, means none.
+  virtual const void* extension(std::string_view /*name*/) { return nullptr; }
 };
 
 /// A started driver. The constructor runs when the core first lists devices, and throws if there
