@@ -20,8 +20,9 @@
 namespace omniarray {
 
 namespace detail {
+class Selection;
 struct View;
-}
+}  // namespace detail
 
 /// The extents of an array, outermost first. There are at most 32.
 using Shape = std::vector<std::int64_t>;
@@ -51,25 +52,7 @@ inline constexpr struct NewAxis {
 inline constexpr struct Ellipsis {
 } ellipsis;
 
-/// One entry of an index expression.
-struct Index {
-  template <std::integral T>
-    requires(!std::same_as<T, bool>)
-  Index(T position)
-      : entry(std::is_unsigned_v<T> && static_cast<std::int64_t>(position) < 0
-                  ? INT64_MAX
-                  : static_cast<std::int64_t>(position)) {}
-  Index(Slice range) : entry(range) {}
-  Index(NewAxis tag) : entry(tag) {}
-  Index(Ellipsis tag) : entry(tag) {}
-
-  std::variant<std::int64_t, Slice, NewAxis, Ellipsis> entry;
-};
-
-/// In C++20 `x[a, b]` means `x[b]`. Write `x[{a, b}]`.
-template <std::convertible_to<Index> A, std::convertible_to<Index> B>
-void operator,(const A&, const B&) = delete;
-
+struct Index;
 class Operand;
 
 /// An n-dimensional array on a device.
@@ -96,7 +79,8 @@ class OA_API Array {
 
   /// Writes `source`, broadcast to this shape and cast to this type, as if it had been copied
   /// first.
-  void assign(const Operand& source) const;
+  void assign(const Operand& source) const&;
+  void assign(const Operand& source) &&;
 
   [[nodiscard]] DType dtype() const;
   [[nodiscard]] Device device() const;
@@ -106,13 +90,12 @@ class OA_API Array {
   [[nodiscard]] int ndim() const;
   [[nodiscard]] std::int64_t size() const;
 
-  /// A view, as in NumPy's basic indexing: `x[2]`, `x[{slice(), newaxis, -1}]`.
-  Array operator[](Index index) const { return at({&index, 1}); }
-  Array operator[](std::initializer_list<Index> indices) const { return at(indices); }
+  /// NumPy's indexing. Without arrays it gives a view: `x[2]`, `x[{slice(), newaxis, -1}]`. With
+  /// them it gives a copy: `x[mask]`, `x[{rows, columns}]`. Either way, `=`, `assign` and compound
+  /// assignment on the expression itself write to this array.
+  Array operator[](const Index& index) const;
+  Array operator[](std::initializer_list<Index> indices) const;
   [[nodiscard]] Array at(std::span<const Index> indices) const;
-  /// A read-only copy of the entries along axis 0 that integers list, as in `take`, or of those at
-  /// which a bool mask of the first axes is true. It waits for a mask.
-  Array operator[](const Array& selection) const;
 
   /// A view with the axes in reverse order.
   [[nodiscard]] Array T() const;  // NOLINT(readability-identifier-naming): NumPy's name
@@ -155,11 +138,37 @@ class OA_API Array {
   [[nodiscard]] const detail::View& view() const;
 
  private:
+  friend class detail::Selection;
+
   void read_as(DType dtype, void* target) const;
   void read_item(DType dtype, void* target) const;
 
   std::shared_ptr<const detail::View> view_;
 };
+
+/// One entry of an index expression.
+struct Index {
+  template <std::integral T>
+    requires(!std::same_as<T, bool>)
+  Index(T position)
+      : entry(std::is_unsigned_v<T> && static_cast<std::int64_t>(position) < 0
+                  ? INT64_MAX
+                  : static_cast<std::int64_t>(position)) {}
+  Index(Slice range) : entry(range) {}
+  Index(NewAxis tag) : entry(tag) {}
+  Index(Ellipsis tag) : entry(tag) {}
+  /// Integers that list positions along one axis, or a bool mask of as many axes as it has.
+  Index(Array chosen) : entry(std::move(chosen)) {}
+
+  std::variant<std::int64_t, Slice, NewAxis, Ellipsis, Array> entry;
+};
+
+inline Array Array::operator[](const Index& index) const { return at({&index, 1}); }
+inline Array Array::operator[](std::initializer_list<Index> indices) const { return at(indices); }
+
+/// In C++20 `x[a, b]` means `x[b]`. Write `x[{a, b}]`.
+template <std::convertible_to<Index> A, std::convertible_to<Index> B>
+void operator,(const A&, const B&) = delete;
 
 /// An argument that is an array or a plain number. It refers to the array, so do not store one.
 class Operand {

@@ -154,4 +154,16 @@ OA_API void operator^=(const Array& target, const Operand& b);
 OA_API void operator<<=(const Array& target, const Operand& b);
 OA_API void operator>>=(const Array& target, const Operand& b);
 
+/// `x[indices] += b` reads, adds and writes back, so an entry that is listed twice changes once.
+OA_API void operator+=(Array&& target, const Operand& b);
+OA_API void operator-=(Array&& target, const Operand& b);
+OA_API void operator*=(Array&& target, const Operand& b);
+OA_API void operator/=(Array&& target, const Operand& b);
+OA_API void operator%=(Array&& target, const Operand& b);
+OA_API void operator&=(Array&& target, const Operand& b);
+OA_API void operator|=(Array&& target, const Operand& b);
+OA_API void operator^=(Array&& target, const Operand& b);
+OA_API void operator<<=(Array&& target, const Operand& b);
+OA_API void operator>>=(Array&& target, const Operand& b);
+
 }  // namespace omniarray

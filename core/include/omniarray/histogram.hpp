@@ -31,4 +31,9 @@ struct Histogram {
 OA_API Histogram histogram(const Array& x, std::int64_t bins = 10,
                            const HistogramOptions& options = {});
 
+/// As above, into the bins between `edges`, which has one axis and must not descend. It waits for
+/// them. There must be no `range`.
+OA_API Histogram histogram(const Array& x, const Array& edges,
+                           const HistogramOptions& options = {});
+
 }  // namespace omniarray

@@ -8,7 +8,7 @@ using namespace detail;
 
 const View& Array::view() const {
   if (!view_) throw ValueError("this Array holds nothing: it was moved from, or never assigned");
-  return *view_;
+  return view_->selection ? look_at(*view_->selection) : *view_;
 }
 
 DType Array::dtype() const { return view().dtype; }
@@ -33,7 +33,7 @@ Array Array::copy() const {
              : make_array(record_copy(self.source(), self.dtype));
 }
 
-void Array::assign(const Operand& source) const {
+void Array::assign(const Operand& source) const& {
   const View& self = view();
   check_writable("assign", self);
   Source values = source.array() != nullptr ? source.array()->view().source()
@@ -47,8 +47,8 @@ void Array::assign(const Operand& source) const {
 }
 
 // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
-void Array::operator=(const Array& source) && { assign(source); }
-void Array::operator=(Scalar source) && { assign(source); }
+void Array::operator=(const Array& source) && { std::move(*this).assign(source); }
+void Array::operator=(Scalar source) && { std::move(*this).assign(source); }
 // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
 
 void eval(std::span<const Array> arrays) {

@@ -68,18 +68,18 @@ Array take(const Array& x, const Array& indices, std::optional<int> axis) {
   return take_entries("take", axis ? x : reshape(x, {x.size()}), indices, axis.value_or(0));
 }
 
-Array Array::operator[](const Array& selection) const {
-  const Dims& own = view().layout.shape;
+Array select(const Array& x, const Array& selection) {
+  const Dims& own = x.view().layout.shape;
   const Dims& chosen = selection.view().layout.shape;
-  common_device("index", {*this, selection});
+  common_device("index", {x, selection});
   Array result;
   if (selection.dtype() != bool_) {
     if (own.empty()) fail<IndexError>("index", "an array with no axes has no entries");
-    result = take_entries("index", *this, selection, 0);
+    result = take_entries("index", x, selection, 0);
   } else if (std::ranges::mismatch(chosen, own).in1 == chosen.end()) {
     Shape rows(own.begin() + selection.ndim(), own.end());
     rows.insert(rows.begin(), selection.size());
-    result = take(reshape(*this, rows), nonzero(reshape(selection, {selection.size()}))[0], 0);
+    result = take(reshape(x, rows), nonzero(reshape(selection, {selection.size()}))[0], 0);
   } else {
     fail<IndexError>("index", "a mask of shape {} does not match the first axes of shape {}",
                      to_string(chosen), to_string(own));

@@ -11,7 +11,9 @@ namespace omniarray {
 
 using namespace detail;
 
-Array searchsorted(const Array& sorted, const Operand& values, Side side) {
+Array searchsorted(const Array& sorted, const Operand& values, Side side,
+                   const std::optional<Array>& sorter) {
+  if (sorter) return searchsorted(take(sorted, *sorter), values, side);
   DeviceState& device = common_device(__func__, {sorted, values});
   if (sorted.ndim() != 1) {
     fail<ShapeError>(__func__, "the sorted array must have one axis, not shape {}",

@@ -34,7 +34,13 @@ int count_of(std::span<const Index> indices) {
 
 }  // namespace
 
+Array select(const Array& x, const Array& selection);
+
 Array Array::at(std::span<const Index> indices) const {
+  if (count_of<Array>(indices) != 0) {
+    if (indices.size() > 1) fail<IndexError>("index", "an array must be the only index");
+    return select(*this, std::get<Array>(indices[0].entry));
+  }
   const int consumed = count_of<std::int64_t>(indices) + count_of<Slice>(indices);
   if (consumed > ndim())
     fail<IndexError>("index", "{} indices are too many for {} axes", consumed, ndim());

@@ -20,7 +20,12 @@ struct View {
   DeviceState& device;
   DType dtype;
   bool is_read_only = false;
+  /// Set in what `x[array]` returns, which has no storage. Array::view() gives that of its result.
+  std::shared_ptr<Selection> selection = nullptr;
 };
+
+/// The view of the copy that a selection stands for.
+const View& look_at(Selection& selection);
 
 /// Throws an E whose message is "operation: ...".
 template <class E, class... Arguments>

@@ -40,8 +40,8 @@ enum oa_program_kind {
   /* As a map, but the main loop, a child of the root, may hold most of the work, so a backend may
    * spread it over lanes and split it. It holds one REDUCE or more. */
   OA_PROGRAM_REDUCE,
-  /* The main loop, a child of the root with one axis, holds one SCAN, then any calls that use it,
-   * then the stores. Only its END follows them. */
+  /* The main loop, a child of the root with one axis, holds one SCAN, and ends with the stores.
+   * Only its END follows them. */
   OA_PROGRAM_SCAN,
   /* The root has one axis, the items. The outputs are those of KEYED instructions, which all have
    * the same key. There are no stores. */
@@ -58,7 +58,9 @@ enum oa_structural_opcode {
   OA_OP_INDEX,
   /* The element or, given an int64 a, the one that lies a elements after it. */
   OA_OP_LOAD,
-  /* Writes a to the element. No two iterations write the same one. */
+  /* Writes a to the element, and no two iterations write the same one. Given an int64 b, it writes
+   * to the one that lies b elements after it, by the oa_store_rule in `combiner`. Given a bool c
+   * too, it does nothing where c is false, and b may then be anything. */
   OA_OP_STORE,
   /* a as another type. To bool: a != 0. Float to integer: from_f32 and from_f64 in bodies.h. */
   OA_OP_CAST,
@@ -85,6 +87,16 @@ enum oa_structural_opcode {
 
 #define OA_EXCLUSIVE 1
 
+/* What an element holds when the offsets of a STORE lead several iterations to it. To run the
+ * iterations in order satisfies the first two rules. */
+enum oa_store_rule {
+  OA_STORE_ANY, /* the value of any one of them */
+  /* That of the last. They differ along one axis only. Only a device with host memory gets this. */
+  OA_STORE_LAST,
+  /* The greatest of theirs and its own, all int32. Only the other devices get this. */
+  OA_STORE_GREATEST
+};
+
 /* The order of a float sum or product is the backend's choice, but depends only on the program and
  * on the launch's extents, strides and bins. A float32 sum stays accurate at any length. A sum of
  * products may use FMA. Bool is only combined by the minimum, the maximum and their arg forms. */
@@ -108,7 +120,7 @@ enum oa_combiner {
 typedef struct oa_instruction {
   uint16_t opcode;
   uint8_t dtype;       /* of the result; of the value written, for STORE and KEYED */
-  uint8_t combiner;    /* for REDUCE, SCAN and KEYED */
+  uint8_t combiner;    /* for REDUCE, SCAN and KEYED; for a STORE, its rule */
   int32_t index;       /* of an access, a scalar or a loop; or OA_NONE */
   int32_t operands[3]; /* OA_NONE where unused */
 } oa_instruction;
