@@ -22,6 +22,12 @@ bool Device::supports(DType dtype) const {
   return (state_->declared().dtypes >> static_cast<unsigned>(dtype) & 1U) != 0;
 }
 
+bool Device::offers(std::string_view part) const {
+  if (part == "events") return state_->has_events();
+  if (part == "wrapping") return state_->wraps();
+  return state_->extension<void>(std::string(part).c_str()) != nullptr;
+}
+
 MemoryUse Device::memory() const { return state_->pool().use(); }
 
 void Device::trim_memory() const { state_->pool().trim(); }

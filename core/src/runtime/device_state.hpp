@@ -30,6 +30,9 @@ class DeviceState {
   /// Whether buffers are host addresses, and all work is synchronous.
   [[nodiscard]] bool is_host() const { return (declared_.flags & OA_DEVICE_HOST) != 0; }
   [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
+  [[nodiscard]] bool has_events() const { return plugin_.record_event != nullptr; }
+  /// Whether kernels can use host memory in place.
+  [[nodiscard]] bool wraps() const { return is_host() || (declared_.flags & OA_DEVICE_WRAPS) != 0; }
   [[nodiscard]] bool takes(oa_dialect dialect) const {
     return (declared_.dialects >> dialect & 1U) != 0;
   }
