@@ -104,7 +104,8 @@ Model Model::scalar(Scalar value, DType other) {
   } else if (other == bool_ && !std::holds_alternative<bool>(value.value())) {
     dtype = int64;
   }
-  const Real exact = std::visit([](auto held) -> Real { return held; }, value.value());
+  const Real exact = std::visit(
+      [](auto held) -> Real { return std::real(std::complex<Real>(held)); }, value.value());
   return filled(dtype, {}, convert(exact, float64, dtype));
 }
 

@@ -31,6 +31,8 @@ auto with_type(DType dtype, Action action) {
     case float32:
       return action(float{});
     case float64:
+    case complex64:  // never asked for: the model is real
+    case complex128:
       break;
   }
   return action(double{});

@@ -121,7 +121,7 @@ inline Argument inout(const Array& array) { return Argument(ArrayArgument{array,
 
 /// A copy of a struct, or of a std::array for a vector such as `float4`.
 template <Plain T>
-  requires(!Element<T>)
+  requires(!Element<T> || ComplexElement<T>)
 Argument by_value(const T& value) {
   const auto* bytes = reinterpret_cast<const std::byte*>(&value);
   return Argument(ValueBytes{{bytes, bytes + sizeof value}});

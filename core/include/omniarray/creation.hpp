@@ -74,7 +74,7 @@ struct LinspaceOptions {
 };
 
 /// `count` evenly spaced values from `start` to `stop`.
-OA_API Array linspace(double start, double stop, std::int64_t count, LinspaceOptions options = {});
+OA_API Array linspace(Scalar start, Scalar stop, std::int64_t count, LinspaceOptions options = {});
 
 struct EyeOptions {
   std::optional<std::int64_t> columns = {};  ///< as many as the rows, if absent

@@ -6,7 +6,8 @@
 
 namespace omniarray {
 
-/// A copy in another type. Floats truncate to integers and saturate, and NaN gives 0.
+/// A copy in another type. Floats truncate to integers and saturate, and NaN gives 0. Complex
+/// numbers become only complex numbers or bools.
 OA_API Array astype(const Array& x, DType dtype);
 
 /// Arithmetic. Integers wrap; `divide` takes them to the default real type.
@@ -22,10 +23,14 @@ OA_API Array square(const Array& x);
 /// Integers stay integers, so all but 1 and -1 give 0.
 OA_API Array reciprocal(const Array& x);
 
-/// The parts and the conjugate of real numbers: a view of `x`, zeros, and a copy.
+/// The parts of complex numbers, as views that write through. `imag` of real numbers is zeros.
 OA_API Array real(const Array& x);
 OA_API Array imag(const Array& x);
 OA_API Array conj(const Array& x);
+/// The angle from the positive real axis, from -pi to pi.
+OA_API Array angle(const Array& x);
+/// Complex numbers with exactly these parts, which `re + 1i * im` does not give for infinities.
+OA_API Array make_complex(const Operand& re, const Operand& im);
 
 /// Division that rounds down, and its remainder, which has the sign of `b`. Integers give 0 for b =
 /// 0.
@@ -48,7 +53,8 @@ OA_API Array ceil(const Array& x);
 OA_API Array trunc(const Array& x);
 OA_API Array round(const Array& x);
 
-/// Real functions. Types of up to 16 bits give float32; wider integers, the default real type.
+/// Real functions. Types of up to 16 bits give float32; wider integers, the default real type. All
+/// but `cbrt` and the last four also take complex numbers.
 OA_API Array sqrt(const Array& x);
 OA_API Array rsqrt(const Array& x);
 OA_API Array cbrt(const Array& x);

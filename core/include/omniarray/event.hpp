@@ -32,7 +32,15 @@ struct Outcome {
   [[nodiscard]] T get() const {
     if (error) std::rethrow_exception(error);
     if (!value) throw TypeError("this launch returns no value");
-    return std::visit([](auto number) { return static_cast<T>(number); }, value->value());
+    return std::visit(
+        []<class Held>(Held number) -> T {
+          if constexpr (ComplexElement<Held> && !ComplexElement<T>) {
+            throw TypeError("this launch returns a complex value");
+          } else {
+            return static_cast<T>(number);
+          }
+        },
+        value->value());
   }
 
   std::optional<Scalar> value;  ///< what a native function returned

@@ -34,7 +34,7 @@ struct DiffOptions {
 };
 
 /// Bools and signed integers give int64; unsigned integers give uint64. Reals are not combined in
-/// sequence, so a partial product may overflow, and then give NaN, where a running one would not.
+/// sequence. A product overflows or vanishes only if the whole of it does.
 OA_API Array sum(const Array& x, const Axes& axes = {}, SumOptions options = {});
 OA_API Array prod(const Array& x, const Axes& axes = {}, SumOptions options = {});
 
@@ -60,9 +60,9 @@ OA_API Array var(const Array& x, const Axes& axes = {}, VarianceOptions options 
 /// The square root of `var`. Call it as `oa::std`, since the bare name is also a namespace's.
 OA_API Array std(const Array& x, const Axes& axes = {}, VarianceOptions options = {});
 
-/// The sums of products along an axis of each, in the promoted type. The other axes broadcast.
+/// The sums of `conj(a) * b` along an axis of each, in the promoted type. The other axes broadcast.
 OA_API Array vecdot(const Array& a, const Array& b, int axis = -1);
-/// The same for two arrays that have one axis each.
+/// The sum of `a * b`, for two arrays that have one axis each.
 OA_API Array dot(const Array& a, const Array& b);
 
 /// Running sums and products, typed as in `sum`. Only an array with one axis may leave `axis` out.

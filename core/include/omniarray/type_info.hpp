@@ -16,6 +16,7 @@ enum class DTypeKind : std::uint8_t {
   unsigned_integer,
   integral,
   real_floating,
+  complex_floating,
   numeric
 };
 
@@ -35,7 +36,8 @@ struct IntegerInfo {
   std::int64_t min;
 };
 
-/// The limits of a real type, and of an integer type. Any other throws TypeError.
+/// The limits of a real type or of a complex type's parts, and of an integer type. Any other throws
+/// TypeError.
 OA_API FloatInfo finfo(DType dtype);
 OA_API IntegerInfo iinfo(DType dtype);
 

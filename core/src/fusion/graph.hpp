@@ -37,6 +37,7 @@ enum class NodeKind : std::uint8_t {
   elementwise,  ///< `code` is a row of the operation table, or OA_OP_CAST
   check_index,  ///< source 0 as an index into an axis whose extent is source 1, and also `scalar`
   gather,       ///< the element that lies source 1 elements after that of source 0
+  pair,         ///< sources 0 and 1, which lack the last axis, side by side along it
   reduce,       ///< over `axes`, which have extent 1 in the result; `code` is the combiner
   scan,         ///< along the one axis in `axes`; `code` is the combiner
   keyed,        ///< rows of source 1, (items, columns), summed by the keys in source 0, (items)

@@ -21,6 +21,13 @@ constexpr std::array<int, 3> no_operands{OA_NONE, OA_NONE, OA_NONE};
 
 constexpr std::array<int, 3> operands(int a, int b = OA_NONE) { return {a, b, OA_NONE}; }
 
+bool is_pair(const Value& value) { return value.node->kind == NodeKind::pair; }
+
+/// Whether two addresses are those of one element, or of the two halves of one pair.
+bool is_same_place(const Value& value, const Address& a, const Address& b) {
+  return is_pair(value) ? a.strides == b.strides && a.offset / 2 == b.offset / 2 : a == b;
+}
+
 class Lowering {
  public:
   explicit Lowering(const Request& request)
@@ -30,6 +37,11 @@ class Lowering {
         lowered_(trace_.entries().size()) {}
 
   Plan run() {
+    const auto is_pair_root = [&](int number) { return is_pair(trace_[number]); };
+    if (std::ranges::any_of(request_.roots, is_pair_root) &&
+        !std::ranges::all_of(request_.roots, is_pair_root)) {
+      return {.splits = true};
+    }
     lower_roots();
     if (!plan_.needs.empty()) {
       if (needs_too_much_memory() && can_split()) return split();
@@ -67,8 +79,12 @@ class Lowering {
     const bool is_scan = first.node->kind == NodeKind::scan;
     const std::uint32_t scanned = is_scan ? first.node->axes : 0;
 
+    // One iteration stores both halves of a pair, which share most of their work.
+    const std::uint32_t unrolled = is_pair(first) ? 1U << (layout.rank() - 1) : 0;
+
     Position position(first.shape.size());
-    int loop = draft_.add_loop(OA_NONE, first.shape, axes_by_stride(~scanned, layout), position);
+    int loop = draft_.add_loop(OA_NONE, first.shape, axes_by_stride(~(scanned | unrolled), layout),
+                               position);
     if (is_scan) {
       draft_.kind = OA_PROGRAM_SCAN;
       loop = draft_.main_loop =
@@ -76,11 +92,14 @@ class Lowering {
     }
     for (int output = 0; output < std::ssize(request_.roots); ++output) {
       const Value& root = trace_[request_.roots[output]];
-      const Address address = locate(Layout::dense(root.shape), position);
-      const int value = lower_node(root, position, address);
-      lowered_[root.traced_as].push_back({address, value});
-      draft_.add(OA_OP_STORE, root.dtype, operands(value), loop,
-                 output_access(output, root.dtype, locate(layout, position)));
+      for (int half = 0; half < (is_pair(root) ? 2 : 1); ++half) {
+        if (is_pair(root)) position.back().offset = half;
+        const Address address = locate(Layout::dense(root.shape), position);
+        const int value = lower_node(root, position, address);
+        lowered_[root.traced_as].push_back({address, value});
+        draft_.add(OA_OP_STORE, root.dtype, operands(value), loop,
+                   output_access(output, root.dtype, locate(layout, position)));
+      }
     }
   }
 
@@ -131,7 +150,10 @@ class Lowering {
     if (is_too_long()) return draft_.add(OA_OP_SCALAR, value.dtype, no_operands);
 
     const std::optional<Position> position = unravel(address, value.shape, draft_.extents);
-    if (!position || should_store(trace_, draft_, {value, address, !earlier.empty(), is_reduced}))
+    const bool is_second = std::ranges::any_of(earlier, [&](const Lowered& other) {
+      return !is_same_place(value, other.address, address);
+    });
+    if (!position || should_store(trace_, draft_, {value, address, is_second, is_reduced}))
       return need(value);
     const int result = lower_node(value, *position, address);
     earlier.push_back({address, result});
@@ -156,6 +178,9 @@ class Lowering {
         if (table.value->node) return need(*table.value);
         return load(*table.value, locate(table.layout, position), offset);
       }
+      case NodeKind::pair:
+        if (!position.back().strides.empty()) return need(value);
+        return lower_source(node.sources[position.back().offset], position);
       case NodeKind::reduce:
         return lower_reduction(value, position, draft_.loop_of(address));
       case NodeKind::scan:

@@ -46,8 +46,7 @@ void write_key(std::vector<std::int64_t>& key, const Request& request) {
     header = header << 2 | static_cast<int>(node.sources.size());
     header = header << 1 | (value.may_fail ? 1 : 0);
     key.push_back(header);
-    key.push_back(value.generation * 2 +
-                  (node.kind == NodeKind::reduce && entry.other_owners > 0 ? 1 : 0));
+    key.push_back(value.generation * 2 + (entry.has_reduction && entry.other_owners > 0 ? 1 : 0));
     key.insert(key.end(), value.shape.begin(), value.shape.end());
     for (const Source& source : node.sources) {
       key.push_back(source.value->traced_as);

@@ -73,7 +73,8 @@ bool should_store(const Trace& trace, const Draft& draft, const Use& use) {
 
   // An array must have one value, however often it is computed. So a sum whose order could vary is
   // computed once, and a product stays beside its sum, with which it may share an FMA.
-  if (rounds(value) && entry.other_owners > 0 && !always_nests(trace, value)) return true;
+  const Value& sum = node.kind == NodeKind::pair ? *node.sources[0].value : value;
+  if (sum.node && rounds(sum) && entry.other_owners > 0 && !always_nests(trace, sum)) return true;
   if (use.is_reduced && node.kind == NodeKind::elementwise && node.code == OA_OP_MULTIPLY &&
       !use.is_second) {
     return false;

@@ -31,7 +31,8 @@ int Trace::add(const ValuePtr& value) {
       entry.has_keyed_sum = entry.has_keyed_sum || entries_[number].has_keyed_sum;
     }
     entry.nodes = nodes_ - nodes_before;
-    entry.is_inflated = value->size / 2 >= entry.input_size;
+    const std::int64_t elements = value->size / (node->kind == NodeKind::pair ? 2 : 1);
+    entry.is_inflated = elements / 2 >= entry.input_size;
   }
   value->traced_in = id_;
   value->traced_as = static_cast<int>(entries_.size());

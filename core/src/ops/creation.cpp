@@ -30,7 +30,8 @@ Array positions(double count, std::int64_t exact_count, DeviceState& device) {
 }
 
 Wide to_wide(const Scalar& scalar) {
-  return std::visit([](auto value) { return static_cast<Wide>(value); }, scalar.value());
+  const oa_scalar bits = to_bits(scalar, uint64);
+  return widest_type(scalar) == uint64 ? Wide{bits} : Wide{static_cast<std::int64_t>(bits)};
 }
 
 Scalar to_scalar(Wide value) {
@@ -115,7 +116,9 @@ Array arange(Scalar start, Scalar stop, Scalar step, std::optional<DType> dtype,
                  : integer_range(to_wide(start), to_wide(stop), to_wide(step), type, state);
 }
 
-Array linspace(double start, double stop, std::int64_t count, LinspaceOptions options) {
+Array linspace(Scalar first, Scalar last, std::int64_t count, LinspaceOptions options) {
+  const double start = to_double(first);
+  const double stop = to_double(last);
   const abi::DefaultFloatMode mode;
   const Device device(device_or_default(options.device));
   const DType dtype = options.dtype.value_or(device.default_real());

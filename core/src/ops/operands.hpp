@@ -25,7 +25,7 @@ DType total_type(DType dtype);
 ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar& scalar,
                   DType dtype, const Dims& shape = {});
 
-/// The operand in `dtype`, in its own shape.
+/// The operand in `dtype`, which is not complex, in its own shape.
 Source converted(std::string_view operation, DeviceState& device, const Operand& operand,
                  DType dtype);
 

@@ -32,6 +32,8 @@ bool isdtype(DType dtype, DTypeKind kind) {
       return is_integer(dtype);
     case DTypeKind::real_floating:
       return is_floating(dtype);
+    case DTypeKind::complex_floating:
+      return is_complex(dtype);
     case DTypeKind::numeric:
       return dtype != bool_;
   }
@@ -39,8 +41,8 @@ bool isdtype(DType dtype, DTypeKind kind) {
 }
 
 FloatInfo finfo(DType dtype) {
-  if (!is_floating(dtype)) fail<TypeError>(__func__, "{} is not a real type", name(dtype));
-  return dtype == float32 ? float_info<float> : float_info<double>;
+  if (!is_inexact(dtype)) fail<TypeError>(__func__, "{} is not a real type", name(dtype));
+  return part_type(dtype) == float32 ? float_info<float> : float_info<double>;
 }
 
 IntegerInfo iinfo(DType dtype) {

@@ -1,6 +1,15 @@
 #include "ops/view.hpp"
 
+#include "ops/complex.hpp"
+
 namespace omniarray::detail {
+
+Source View::source() const {
+  if (is_complex(dtype)) {
+    throw TypeError(fmt::format("this operation is not defined for {}", name(dtype)));
+  }
+  return {storage->value(), layout};
+}
 
 Array make_array(Source source) {
   Value& value = *source.value;
@@ -10,6 +19,11 @@ Array make_array(Source source) {
 }
 
 Array make_array(ValuePtr value) { return make_array(whole(std::move(value))); }
+
+Array allocate_array(DeviceState& device, DType dtype, const Dims& shape) {
+  if (!is_complex(dtype)) return make_array(allocate(device, dtype, shape));
+  return from_pairs(make_array(allocate(device, part_type(dtype), shape_of_pairs(shape))));
+}
 
 Array make_view(const View& base, Layout layout, bool is_read_only) {
   return Array(std::make_shared<const View>(View{base.storage, std::move(layout), base.device,
@@ -59,12 +73,22 @@ Dims checked_dims(std::string_view operation, const Shape& shape) {
 }
 
 void check_type(std::string_view operation, DeviceState& device, DType dtype) {
-  if (static_cast<int>(dtype) >= OA_DTYPE_COUNT) {
+  if (static_cast<int>(dtype) >= OA_DTYPE_COUNT && !is_complex(dtype)) {
     fail<TypeError>(operation, "{} is not an element type", static_cast<int>(dtype));
   }
   if (!Device(device).supports(dtype)) {
     fail<TypeError>(operation, "{} does not have {}", device.info().id, name(dtype));
   }
+}
+
+void check_real(std::string_view operation, DType dtype) {
+  if (is_complex(dtype)) fail<TypeError>(operation, "it is not defined for {}", name(dtype));
+}
+
+void check_cast(std::string_view operation, DType from, DType to) {
+  if (!is_complex(from) || is_complex(to) || to == bool_) return;
+  fail<TypeError>(operation, "{} cannot become {}; use real(), imag() or abs()", name(from),
+                  name(to));
 }
 
 void check_same_device(std::string_view operation, const DeviceState& a, const DeviceState& b) {

@@ -12,8 +12,11 @@
 
 namespace omniarray::detail {
 
+/// The layout counts elements of `dtype`. The storage of a complex view holds twice as many reals;
+/// see ops/complex.hpp.
 struct View {
-  [[nodiscard]] Source source() const { return {storage->value(), layout}; }
+  /// Throws TypeError for a complex view, since nodes are real.
+  [[nodiscard]] Source source() const;
 
   std::shared_ptr<Storage> storage;
   Layout layout;
@@ -39,6 +42,8 @@ template <class E, class... Arguments>
 Array make_array(Source source);
 /// A new array that holds all of `value`, in its shape.
 Array make_array(ValuePtr value);
+/// A new, dense array with undefined contents. The type may be complex.
+Array allocate_array(DeviceState& device, DType dtype, const Dims& shape);
 /// Another view of the storage of `base`.
 Array make_view(const View& base, Layout layout, bool is_read_only = false);
 
@@ -54,6 +59,10 @@ void check_shape(std::string_view operation, const Dims& shape);
 Dims checked_dims(std::string_view operation, const Shape& shape);
 /// Checks that the device has the type.
 void check_type(std::string_view operation, DeviceState& device, DType dtype);
+/// Checks that the type is not complex.
+void check_real(std::string_view operation, DType dtype);
+/// Checks that a cast drops no imaginary part.
+void check_cast(std::string_view operation, DType from, DType to);
 void check_same_device(std::string_view operation, const DeviceState& a, const DeviceState& b);
 void check_writable(std::string_view operation, const View& view);
 /// Checks that `from` broadcasts to exactly `to`.

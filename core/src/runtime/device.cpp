@@ -19,7 +19,7 @@ Device::Device(std::string_view spec) : state_(&detail::select_device(spec)) {}
 const DeviceInfo& Device::info() const { return state_->info(); }
 
 bool Device::supports(DType dtype) const {
-  return (state_->declared().dtypes >> static_cast<unsigned>(dtype) & 1U) != 0;
+  return (state_->declared().dtypes >> static_cast<unsigned>(part_type(dtype)) & 1U) != 0;
 }
 
 bool Device::offers(std::string_view part) const {

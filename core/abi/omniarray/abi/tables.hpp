@@ -22,6 +22,16 @@ inline constexpr std::array<TypeRow, OA_DTYPE_COUNT> types{{
 #undef OA_X
 }};
 
+inline constexpr std::array<TypeRow, 2> complex_types{
+    {{"complex64", "c64", 8, OA_KIND_COMPLEX}, {"complex128", "c128", 16, OA_KIND_COMPLEX}}};
+
+constexpr bool is_complex(int dtype) { return dtype == OA_COMPLEX64 || dtype == OA_COMPLEX128; }
+
+/// The row of any oa_dtype, which may be complex.
+constexpr const TypeRow& type_row(int dtype) {
+  return is_complex(dtype) ? complex_types[dtype - OA_COMPLEX64] : types[dtype];
+}
+
 struct OperationRow {
   std::string_view name;
   int arity;
@@ -46,7 +56,7 @@ inline constexpr std::array<std::string_view, 7> combiner_names{"sum",    "prod"
 constexpr bool is_user_type(int dtype) { return dtype >= OA_FIRST_USER_TYPE; }
 
 constexpr bool is_float(int dtype) {
-  return !is_user_type(dtype) && types[dtype].kind == OA_KIND_FLOAT;
+  return !is_user_type(dtype) && type_row(dtype).kind == OA_KIND_FLOAT;
 }
 
 /// Whether an opcode is a row of the operation table.
@@ -61,7 +71,7 @@ constexpr bool has_position(int combiner) {
 constexpr bool accepts(int operation, int dtype) {
   const OperationRow& row = operations[operation];
   if (row.rule == OA_BITCAST && types[dtype].bytes < 4) return false;
-  return row.rule == OA_WORDS ? dtype == OA_UINT64 : (row.domain & types[dtype].kind) != 0;
+  return row.rule == OA_WORDS ? dtype == OA_UINT64 : (row.domain & type_row(dtype).kind) != 0;
 }
 
 /// The type that an operation gives for operands of a type that it accepts.

@@ -21,14 +21,24 @@
   X(OA_FLOAT64, float64, f64, 8, OA_KIND_FLOAT)
 
 /* Bits, so that a set of kinds is a mask. */
-enum oa_kind { OA_KIND_BOOL = 1, OA_KIND_SIGNED = 2, OA_KIND_UNSIGNED = 4, OA_KIND_FLOAT = 8 };
+enum oa_kind {
+  OA_KIND_BOOL = 1,
+  OA_KIND_SIGNED = 2,
+  OA_KIND_UNSIGNED = 4,
+  OA_KIND_FLOAT = 8,
+  OA_KIND_COMPLEX = 16
+};
 
 /* A bool is one byte that holds 0 or 1. */
 enum oa_dtype {
 #define OA_X(id, name, suffix, bytes, kind) id,
   OA_DTYPES(OA_X)
 #undef OA_X
-      OA_DTYPE_COUNT
+      OA_DTYPE_COUNT,
+  /* The real part, then the imaginary part. Descriptors and extensions may name these types.
+   * Programs never do, and a device does not declare them: the core computes on the parts. */
+  OA_COMPLEX64 = 30,
+  OA_COMPLEX128 = 31
 };
 
 /* Device memory. Only the plugin that allocated it knows what the pointer means. */
