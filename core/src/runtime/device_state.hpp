@@ -30,6 +30,8 @@ class DeviceState {
   /// Whether buffers are host addresses, and all work is synchronous.
   [[nodiscard]] bool is_host() const { return (declared_.flags & OA_DEVICE_HOST) != 0; }
   [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
+  /// Its number among the devices of its plugin.
+  [[nodiscard]] std::uint32_t index() const { return index_; }
   [[nodiscard]] bool has_events() const { return plugin_.record_event != nullptr; }
   /// Whether kernels can use host memory in place.
   [[nodiscard]] bool wraps() const { return is_host() || (declared_.flags & OA_DEVICE_WRAPS) != 0; }
