@@ -125,5 +125,37 @@ TEST_P(Random, NormalsAreStandardAndTakeTwoCounters) {
   }
 }
 
+TEST_P(Random, FillsWriteThroughAViewWhatWouldBeDrawnForItsShape) {
+  const std::vector<Index> window = {slice(none, none, -2), slice(3, none)};
+  const auto check = [&](DType dtype, const auto& fill, const Array& drawn) {
+    const Model expected = Model::filled(dtype, {9, 20}, 77);
+    const Array x = expected.upload();
+    random::Generator generator(seed);
+    fill(generator, x.at(window).T());
+    expected.at(window).permute_dims({1, 0}).assign(Model::download(drawn));
+    EXPECT_TRUE(matches(x, expected));
+  };
+  check(
+      float32, [](random::Generator& from, const Array& view) { from.fill_uniform(view, -3, 5); },
+      random::Generator(seed).uniform(-3, 5, {17, 5}, float32));
+  check(
+      float32, [](random::Generator& from, const Array& view) { from.fill_normal(view, 10, 4); },
+      random::Generator(seed).normal(10, 4, {17, 5}, float32));
+  check(
+      int16, [](random::Generator& from, const Array& view) { from.fill_integers(view, -3, 4); },
+      random::Generator(seed).integers(-3, 4, {17, 5}, int16));
+}
+
+TEST_P(Random, ARefusedFillChangesNothing) {
+  random::Generator generator(seed);
+  const Array bytes = ones({3}, uint8);
+  OA_EXPECT_ERROR(generator.fill_uniform(bytes), TypeError, "uniform", "uint8");
+  OA_EXPECT_ERROR(generator.fill_integers(bytes, 0, 257), ValueError, "[0, 257)", "uint8");
+  OA_EXPECT_ERROR((generator.fill_integers(broadcast_to(bytes, {2, 3}), 0, 9)), ValueError,
+                  "fill_integers", "read-only");
+  EXPECT_TRUE(holds(bytes, {1, 1, 1}));
+  EXPECT_TRUE(matches(generator.bits({33}), words({33}, 0)));
+}
+
 }  // namespace
 }  // namespace omniarray::test

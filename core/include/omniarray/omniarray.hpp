@@ -7,7 +7,9 @@
 #include <omniarray/dtype.hpp>
 #include <omniarray/elementwise.hpp>
 #include <omniarray/errors.hpp>
+#include <omniarray/float_parts.hpp>
 #include <omniarray/grid_kernel.hpp>
+#include <omniarray/half_turns.hpp>
 #include <omniarray/histogram.hpp>
 #include <omniarray/indexing.hpp>
 #include <omniarray/io.hpp>

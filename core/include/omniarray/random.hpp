@@ -34,6 +34,12 @@ class OA_API Generator {
   Array integers(std::int64_t low, std::int64_t high, const Shape& shape, DType dtype = int64,
                  std::optional<Device> device = {});
 
+  /// Write to every element of `target`, which may be a view, what the functions above draw for its
+  /// shape, type and device.
+  void fill_uniform(const Array& target, double low = 0, double high = 1);
+  void fill_normal(const Array& target, double mean = 0, double deviation = 1);
+  void fill_integers(const Array& target, std::int64_t low, std::int64_t high);
+
  private:
   std::uint64_t seed_;
   std::atomic<std::uint64_t> counter_ = 0;

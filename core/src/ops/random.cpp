@@ -86,4 +86,20 @@ Array Generator::integers(std::int64_t low, std::int64_t high, const Shape& shap
                 dtype);
 }
 
+// Each checks the target first, so that a refusal takes no counters.
+void Generator::fill_uniform(const Array& target, double low, double high) {
+  check_writable(__func__, target.view());
+  target.assign(uniform(low, high, target.shape(), target.dtype(), target.device()));
+}
+
+void Generator::fill_normal(const Array& target, double mean, double deviation) {
+  check_writable(__func__, target.view());
+  target.assign(normal(mean, deviation, target.shape(), target.dtype(), target.device()));
+}
+
+void Generator::fill_integers(const Array& target, std::int64_t low, std::int64_t high) {
+  check_writable(__func__, target.view());
+  target.assign(integers(low, high, target.shape(), target.dtype(), target.device()));
+}
+
 }  // namespace omniarray::random
