@@ -1,7 +1,13 @@
 find_package(benchmark REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
-add_executable(oa-bench src/array_rows.cpp src/main.cpp src/pairwise_rows.cpp src/reference.cpp)
-target_link_libraries(oa-bench PRIVATE omniarray::cluster benchmark::benchmark fmt::fmt Threads::Threads)
+file(GLOB function_sources CONFIGURE_DEPENDS src/functions/*.cpp)
+add_executable(oa-bench
+  src/array_rows.cpp src/main.cpp src/pairwise_rows.cpp src/reference.cpp ${function_sources})
+target_link_libraries(oa-bench PRIVATE
+  omniarray::cluster benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+# Hundreds of small functions whose time is the library's, so optimising more only slows the build.
+set_property(SOURCE ${function_sources} PROPERTY COMPILE_OPTIONS -O1)
 add_dependencies(oa-bench omniarray_plugins)
 
 # It times the kernels of the conformance suite. Its own code only prepares and checks them.

@@ -5,7 +5,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from comparison import ours, report, runner
+from comparison import function_contest, function_report, ours, report, runner
 from comparison.libraries import LIBRARIES
 from comparison.workloads import WORKLOADS
 
@@ -34,6 +34,14 @@ def parse_arguments() -> argparse.Namespace:
     rows.add_argument(
         "--quick", dest="rows", action="store_const", const=QUICK_ROWS, help=" ".join(QUICK_ROWS)
     )
+    rows.add_argument(
+        "--functions",
+        nargs="?",
+        const=".",
+        metavar="REGEX",
+        help="compare single functions with NumPy or CuPy: all, or those that match, as in "
+        "'^(sin|cos)/float32/1000000/'",
+    )
     parser.add_argument(
         "--peers",
         nargs="*",
@@ -51,14 +59,29 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def main() -> int:
-    arguments = parse_arguments()
+def compare_functions(arguments: argparse.Namespace) -> bool:
+    """Gives whether anything failed."""
+    failed = False
+    for backend in arguments.backends:
+        try:
+            contest = function_contest.run(arguments.oa_bench, backend, arguments.functions)
+        except (ours.BenchError, ImportError) as error:
+            print(f"{backend or 'default device'}: {error}", file=sys.stderr)
+            failed = True
+            continue
+        print(function_report.markdown(contest), flush=True)
+        failed = failed or any(case.fault for case in contest.cases)
+    return failed
+
+
+def compare_workloads(arguments: argparse.Namespace) -> bool:
+    """Gives whether anything of ours failed."""
     names = ["copy", *(arguments.rows or WORKLOADS)]
     runs: list[ours.Run] = []
     failed = False
     for backend in arguments.backends:
         try:
-            runs.append(ours.run(arguments.oa_bench, backend, names))
+            runs.append(ours.Program(arguments.oa_bench, backend).workloads(names))
         except ours.BenchError as error:
             print(f"{backend or 'default device'}: {error}", file=sys.stderr)
             failed = True
@@ -72,7 +95,12 @@ def main() -> int:
         rows = [timing.row for timing in of_kind[0].timings]
         timings = runner.time_peers(peers, kind, rows, arguments.timeout)
         print(report.markdown(of_kind, timings), flush=True)
-    return int(failed or any(timing.seconds is None for run in runs for timing in run.timings))
+    return failed or any(timing.seconds is None for run in runs for timing in run.timings)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    return int((compare_functions if arguments.functions else compare_workloads)(arguments))
 
 
 if __name__ == "__main__":

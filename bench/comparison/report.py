@@ -43,7 +43,7 @@ def _device_table(run: Run, peers: Sequence[Timing], copy_rate: float | None) ->
         name = best.contender + (f" ({best.form})" if best.form else "") if best else ""
         lines.append([str(timing.row), _ms(timing), name, _ms(best), ratio, share])
     header = ["Workload", "Ours, ms", "Fastest peer", "Peer, ms", "Ratio", "Share of copy"]
-    return f"### `{run.device}` on {run.hardware}\n\n{_table(header, lines)}"
+    return f"### `{run.device}` on {run.hardware}\n\n{table(header, lines)}"
 
 
 def _peer_table(peers: Sequence[Timing]) -> str:
@@ -52,7 +52,7 @@ def _peer_table(peers: Sequence[Timing]) -> str:
     for timing in peers:
         by_row[timing.row][timing.contender] = timing
     lines = [[str(row), *(_ms(cells.get(name)) for name in names)] for row, cells in by_row.items()]
-    return f"### Peers, ms\n\n{_table(['Workload', *names], lines)}"
+    return f"### Peers, ms\n\n{table(['Workload', *names], lines)}"
 
 
 def _problems(timings: Iterable[Timing]) -> str:
@@ -69,6 +69,6 @@ def _ms(timing: Timing | None) -> str:
     return "failed" if timing.seconds is None else f"{timing.seconds * 1000:.4g}"
 
 
-def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+def table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     rule = ["---"] * len(header)
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *lines))

@@ -1,4 +1,4 @@
-// oa-bench: times each workload on the default device, and checks its result.
+// oa-bench: times each workload, or each function, on the default device.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,6 +6,7 @@
 #include <exception>
 #include <utility>
 
+#include "functions/cases.hpp"
 #include "workload.hpp"
 
 namespace bench {
@@ -57,14 +58,8 @@ class Runner {
   bool failed_ = false;
 };
 
-int run() {
-  const oa::DeviceInfo& device = oa::default_device().info();
-  benchmark::AddCustomContext("device", device.id);
-  benchmark::AddCustomContext("device_name", device.name);
-  benchmark::AddCustomContext("device_kind", device.kind == oa::DeviceKind::gpu ? "gpu" : "cpu");
-
-  Runner runner;
-  for (const auto& rows : {array_rows(device.kind), pairwise_rows(device.kind)}) {
+void register_workloads(Runner& runner, oa::DeviceKind kind) {
+  for (const auto& rows : {array_rows(kind), pairwise_rows(kind)}) {
     for (const Row& row : rows) {
       const std::string name = fmt::format("{}/{}", row.name, fmt::join(row.sizes, "x"));
       benchmark::RegisterBenchmark(
@@ -73,25 +68,50 @@ int run() {
           ->Unit(benchmark::kMicrosecond);
     }
   }
+}
+
+void print_help() {
+  fmt::print(
+      "oa-bench              times each workload, and checks its result\n"
+      "oa-bench --functions  times each function at a small and a large size\n"
+      "oa-bench --results    writes the results of the cases of functions that standard input\n"
+      "                      lists, for compare.py to check\n\n");
+  benchmark::PrintDefaultHelp();
+}
+
+int run(bool has_functions) {
+  const oa::DeviceInfo& device = oa::default_device().info();
+  benchmark::AddCustomContext("device", device.id);
+  benchmark::AddCustomContext("device_name", device.name);
+  benchmark::AddCustomContext("device_kind", device.kind == oa::DeviceKind::gpu ? "gpu" : "cpu");
+
+  Runner runner;
+  has_functions ? register_function_cases() : register_workloads(runner, device.kind);
   const bool matched = benchmark::RunSpecifiedBenchmarks() > 0;
   benchmark::Shutdown();
-  return matched && !runner.failed() ? 0 : 1;
+  return matched && !runner.failed() && !a_function_case_failed() ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) {
-  // Defaults go first, so that the command line overrides them.
-  std::string defaults[] = {"--benchmark_repetitions=7", "--benchmark_min_time=0.03",
-                            "--benchmark_display_aggregates_only=true"};
   std::vector<char*> arguments(argv, argv + argc);
+  const bool has_functions = std::erase(arguments, std::string_view("--functions")) > 0;
+  const bool wants_results = std::erase(arguments, std::string_view("--results")) > 0;
+  // Defaults go first, so that the command line overrides them.
+  std::string defaults[] = {
+      has_functions ? "--benchmark_repetitions=5" : "--benchmark_repetitions=7",
+      has_functions ? "--benchmark_min_time=0.0005" : "--benchmark_min_time=0.03",
+      "--benchmark_display_aggregates_only=true"};
   for (std::string& flag : defaults) arguments.insert(arguments.begin() + 1, flag.data());
   auto count = static_cast<int>(arguments.size());
-  benchmark::Initialize(&count, arguments.data());
+  benchmark::Initialize(&count, arguments.data(), bench::print_help);
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
   try {
-    return bench::run();
+    if (!wants_results) return bench::run(has_functions);
+    bench::dump_function_results();
+    return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "oa-bench: {}\n", error.what());
     return 1;
