@@ -102,6 +102,12 @@ bool Program::has_effects(int value) const {
                              [&](int access) { return slots[access_slots[access]].written != 0; });
 }
 
+int Program::offset_of(int value) const {
+  const oa_instruction& instruction = instructions[value];
+  if (instruction.opcode == OA_OP_LOAD) return instruction.operands[0];
+  return instruction.opcode == OA_OP_STORE ? instruction.operands[1] : OA_NONE;
+}
+
 std::vector<int> Program::find(int opcode, int loop) const {
   std::vector<int> found;
   for (int value = 0; value < size(); ++value) {

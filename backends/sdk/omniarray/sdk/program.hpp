@@ -68,6 +68,8 @@ struct Program {
   [[nodiscard]] bool has_calls() const { return !user.calls.empty(); }
   /// Whether an instruction is a call that may write through a pointer.
   [[nodiscard]] bool has_effects(int value) const;
+  /// The operand of a LOAD or a STORE that says how far past its element it goes, or OA_NONE.
+  [[nodiscard]] int offset_of(int value) const;
   /// The instructions with this opcode that stand directly in a loop.
   [[nodiscard]] std::vector<int> find(int opcode, int loop) const;
 

@@ -66,7 +66,7 @@ void list_accesses(const Program& program, std::vector<LoopTraits>& loops) {
     if (!load && instruction.opcode != OA_OP_STORE) continue;
     std::int64_t bytes = load ? abi::types[instruction.dtype].bytes : 0;
     for (int loop = program.loop_of[value]; loop != OA_NONE; loop = program.loops[loop].parent) {
-      if (!load || instruction.operands[0] == OA_NONE) loops[loop].accesses.push_back(value);
+      if (program.offset_of(value) == OA_NONE) loops[loop].accesses.push_back(value);
       const int last_axis = program.loops[loop].first_axis + program.loops[loop].axis_count - 1;
       if (load && loop != program.loop_of[value] &&
           (program.varies[value] & axis_bit(last_axis)) == 0) {

@@ -210,6 +210,18 @@ void Emitter::run_effects(int loop, std::span<const Point> points, int first, in
   }
 }
 
+std::string Emitter::indexed_store(int store, const Point& point) {
+  const oa_instruction& instruction = program_[store];
+  const auto [stored, offset, condition] = instruction.operands;
+  const std::string guard =
+      condition == OA_NONE ? "" : fmt::format("if ({}) ", value(condition, point));
+  const std::string target =
+      fmt::format("{} + {}", address(instruction.index, point), value(offset, point));
+  return instruction.combiner == OA_STORE_GREATEST
+             ? fmt::format("{}OA_ATOMIC_MAX({}, {});\n", guard, target, value(stored, point))
+             : fmt::format("{}*({}) = {};\n", guard, target, value(stored, point));
+}
+
 void Emitter::store(int loop) {
   std::string statements;
   for (const int store : program_.find(OA_OP_STORE, loop)) {
@@ -217,7 +229,9 @@ void Emitter::store(int loop) {
     const Pack pack = usable_pack(store);
     for (const Point& point : levels_[loop].points) {
       const std::string target = address(instruction.index, point);
-      if (pack.width == 1) {
+      if (program_.offset_of(store) != OA_NONE) {
+        statements += indexed_store(store, point);
+      } else if (pack.width == 1) {
         statements += fmt::format("*({}) = {};\n", target, value(instruction.operands[0], point));
       } else if (point[pack.axis] % pack.width == 0) {
         const std::string shape = fmt::format("{}, {}", suffix(instruction), pack.width);

@@ -77,6 +77,7 @@ class Emitter {
   Named find(int value, const Point& point);
   Named compute(int value, const Point& point);
   std::string load(int value, const Point& point);
+  std::string indexed_store(int store, const Point& point);
   std::string fold(int reduce, std::span<const Point> points);
   void run_loop(int loop);
   void run_unrolled(int loop);

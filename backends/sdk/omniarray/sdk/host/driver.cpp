@@ -17,6 +17,7 @@ std::size_t whole_lines(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
 char* bytes_of(oa_buffer* buffer) { return reinterpret_cast<char*>(buffer); }
 
 bool should_stream(const Job& job) {
+  if (job.schedule.has_indexed_stores) return false;
   const Program& program = job.schedule.program;
   double bytes = 0;
   for (int slot = 0; slot < std::ssize(program.slots); ++slot) {
@@ -100,7 +101,7 @@ void for_each_task(const Job& job, std::int64_t count, const Body& body) {
     Runner runner(job);
     for (std::int64_t n = begin; n < end; ++n) body(runner, n);
   };
-  job.tiling.is_small() ? range(0, count) : job.workers.run(count, range);
+  job.tiling.is_small() || job.schedule.is_sequential ? range(0, count) : job.workers.run(count, range);
 }
 
 /// Gives each chunk the total of all up to it. A user's totals cannot be widened, so to keep them

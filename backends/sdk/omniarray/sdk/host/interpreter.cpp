@@ -232,10 +232,7 @@ class Interpreter {
       case OA_OP_LOAD:
         return load(value, n);
       case OA_OP_STORE:
-        if (task_.streams != 0 && stride(value, lanes_.axis) == 1) {
-          return primitives.stream(address(value), input(value, 0), n);
-        }
-        return primitives.scatter(address(value), stride(value, lanes_.axis), input(value, 0), n);
+        return store(value, n);
       case OA_OP_CHECK_INDEX:
         return primitives.check(numbers, input<oa_long>(value, 0), input<oa_long>(value, 1),
                                 reinterpret_cast<oa_long*>(address(value)), n);
@@ -281,6 +278,19 @@ class Interpreter {
     } else {
       primitives.gather(own.lanes, first, step, n, n);
     }
+  }
+
+  void store(int value, int n) {
+    const oa_primitives& primitives = task_.primitives[value];
+    const std::int64_t step = stride(value, lanes_.axis);
+    const auto* offsets = input<oa_long>(value, 1);
+    char* first = address(value);
+    if (schedule_.steps[value].is_put) {
+      return primitives.put(first, step, input(value, 0), offsets, input<unsigned char>(value, 2), n);
+    }
+    if (offsets != nullptr) first += *offsets * abi::types[program_[value].dtype].bytes;
+    if (task_.streams != 0 && step == 1) return primitives.stream(first, input(value, 0), n);
+    primitives.scatter(first, step, input(value, 0), n);
   }
 
   void accumulate(int value, int n) {

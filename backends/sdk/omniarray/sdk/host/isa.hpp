@@ -15,6 +15,7 @@ struct Signature {
   int dtype;
   int operand_dtype;
   int total_dtype;  ///< in which a REDUCE, a SCAN or a KEYED accumulates
+  bool is_compaction;  ///< see Step
 };
 
 struct Isa {

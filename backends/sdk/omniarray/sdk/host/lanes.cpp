@@ -23,6 +23,12 @@ bool has_nested_loops(const Program& program) {
   return program.loops.size() > (program.main_loop == OA_NONE ? 1U : 2U);
 }
 
+/// Whether the program is a scan that ends with an indexed store.
+bool compacts(const Program& program) {
+  return program.kind == OA_PROGRAM_SCAN &&
+         program.offset_of(program.loop_end[program.main_loop] - 1) != OA_NONE;
+}
+
 bool is_strided_load(const Program& program, int value, int axis) {
   const oa_instruction& load = program[value];
   if (load.opcode != OA_OP_LOAD || load.operands[0] != OA_NONE) return false;
@@ -43,7 +49,7 @@ int row_axis(const Program& program, int lane_axis) {
 Lanes along(const Program& program, const oa_launch& launch, int loop, int axis) {
   const std::int64_t extent = launch.extents[axis];
   // Four vectors of totals stay in registers. Without any, longer blocks read memory better.
-  const bool is_plain = loop == 0 && !has_nested_loops(program);
+  const bool is_plain = (loop == 0 || compacts(program)) && !has_nested_loops(program);
   Lanes lanes{.loop = loop,
               .axis = axis,
               .width = extent <= 48                 ? 16
@@ -79,7 +85,7 @@ double cost_of(const Program& program, const oa_launch& launch, const Lanes& lan
     const oa_instruction& instruction = program[value];
     if (instruction.opcode != OA_OP_LOAD && instruction.opcode != OA_OP_STORE) continue;
     const std::int64_t stride = std::abs(program.stride(launch, instruction.index, lanes.axis));
-    const int offset = instruction.opcode == OA_OP_LOAD ? instruction.operands[0] : OA_NONE;
+    const int offset = program.offset_of(value);
     if (offset != OA_NONE && (program.varies[offset] & axis_bit(lanes.axis)) != 0) {
       cost += runs * far_stride_cost;
     } else if (panel_axis(program, lanes, value) != OA_NONE) {

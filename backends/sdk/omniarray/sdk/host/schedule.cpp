@@ -32,6 +32,22 @@ bool is_row_sum(const Program& program, int loop) {
          program.stride(load.index, program.loops[loop].first_axis) == 1;
 }
 
+/// Marks a STORE whose offset is the running count of its own condition along the lanes.
+void find_compaction(const Program& program, const Lanes& lanes, int store,
+                     std::vector<Step>& steps) {
+  const auto [stored, count, condition] = program[store].operands;
+  if (condition == OA_NONE || lanes.loop == 0 || program[count].opcode != OA_OP_SCAN) return;
+  const int widened = program[count].operands[0];
+  if (program[count].combiner != OA_COMBINE_SUM || program[store].combiner != OA_STORE_ANY ||
+      program[widened].opcode != OA_OP_CAST || program[widened].operands[0] != condition ||
+      program.use_count[count] != 1 || program.stride(program[store].index, lanes.axis) != 0) {
+    return;
+  }
+  steps[store].is_compaction = steps[count].is_compaction = true;
+  steps[count].inputs[0] = condition;
+  steps[widened].is_skipped = program.use_count[widened] == 1;
+}
+
 /// A guess at how many instructions a call is worth. A function with a loop may take any time, and
 /// is better spread over the threads too early than too late.
 int call_size(const Program& program) { return has_loop(program.user.text) ? 128 : 2; }
@@ -64,9 +80,15 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
     steps[begin + 1].is_skipped = true;
   }
   for (int value = 0; value < program.size(); ++value) {
+    steps[value].inputs = std::to_array(program[value].operands);
+    if (program[value].opcode != OA_OP_STORE || program.offset_of(value) == OA_NONE) continue;
+    has_indexed_stores = true;
+    is_sequential = is_sequential || program[value].combiner != OA_STORE_ANY;
+    find_compaction(program, lanes, value, steps);
+  }
+  for (int value = 0; value < program.size(); ++value) {
     const oa_instruction& instruction = program[value];
     Step& step = steps[value];
-    step.inputs = std::to_array(instruction.operands);
     step.total_dtype = total_dtype(program, lanes, value);
     step.is_vector = (program.varies[value] & axis_bit(lanes.axis)) != 0;
     step.is_blockwise =
@@ -81,7 +103,12 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
       steps[product].is_skipped = program.use_count[product] == 1;
     }
     const bool is_load = instruction.opcode == OA_OP_LOAD;
-    step.is_take = is_load && step.inputs[0] != OA_NONE && steps[step.inputs[0]].is_vector;
+    const int offset = program.offset_of(value);
+    const bool is_scattered = offset != OA_NONE && steps[offset].is_vector;
+    step.is_take = is_load && is_scattered;
+    step.is_put =
+        instruction.opcode == OA_OP_STORE &&
+        (is_scattered || step.inputs[2] != OA_NONE || instruction.combiner == OA_STORE_GREATEST);
     for (const int input : step.inputs) {
       if (input != OA_NONE && step.is_blockwise && !is_load)
         steps[input].is_spread = !steps[input].is_vector;
@@ -93,7 +120,7 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
     const bool has_operand = instruction.operands[0] != OA_NONE;
     primitives.push_back(isa.resolve(
         {instruction.opcode, instruction.combiner, instruction.dtype,
-         has_operand ? program.operand_dtype(value) : instruction.dtype, step.total_dtype}));
+         has_operand ? program.operand_dtype(value) : instruction.dtype, step.total_dtype, step.is_compaction}));
   }
 }
 

@@ -22,6 +22,11 @@ struct Step {
   bool is_spread = false;
   /// Whether a LOAD has another offset in each lane.
   bool is_take = false;
+  /// Whether a STORE goes lane by lane: it has a condition, or no one place for the block.
+  bool is_put = false;
+  /// Whether it is a SCAN that counts a condition, or the STORE that packs the values for which that
+  /// holds. The scan then gives only the place of a block's first, in lane 0.
+  bool is_compaction = false;
   int panel_axis = OA_NONE;
   /// Whether another step does its work.
   bool is_skipped = false;
@@ -44,6 +49,9 @@ struct Schedule {
   std::vector<oa_primitives> primitives;
   std::vector<LoopSchedule> loops;
   std::vector<int> panels;  ///< the loads that use one
+  bool has_indexed_stores = false;
+  /// Whether a store's rule needs the tasks to run one after another.
+  bool is_sequential = false;
 };
 
 /// The most columns that the panel of a LOAD has in any task.

@@ -79,7 +79,7 @@ bool Writer::is_call(int value) const {
   const int opcode = program_[value].opcode;
   if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER) return steps_[value].is_vector;
   if (abi::is_operation(opcode)) return abi::operations.at(opcode).provider == OA_LIBRARY;
-  return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED || steps_[value].is_take ||
+  return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED || steps_[value].is_take || steps_[value].is_put ||
          (opcode == OA_OP_SCAN && lanes_.loop != 0);
 }
 
@@ -121,9 +121,7 @@ std::string Writer::stride(int value, int axis) const {
 }
 
 std::string Writer::element(int value, int without_axis) const {
-  const int offset = program_[value].opcode == OA_OP_LOAD && !steps_[value].is_take
-                         ? steps_[value].inputs[0]
-                         : OA_NONE;
+  const int offset = is_call(value) ? OA_NONE : program_.offset_of(value);
   std::string sum = offset == OA_NONE ? "0" : format("v{}", offset);
   for (int axis = 0; axis < program_.axis_count(); ++axis) {
     if (axis == without_axis || program_.stride(program_[value].index, axis) == 0) continue;

@@ -57,6 +57,7 @@ class Writer {
   void define(int value, const std::string& expression);
   void write_inline(int value);
   void write_block_load(int value);
+  [[nodiscard]] std::string store_guard() const;
   void write_store(int value);
   void write_accumulation(int value);
   /// The address of an input as a block, for a primitive.

@@ -71,11 +71,14 @@ void Writer::write_block_load(int value) {
   line(format("prefetch({}, {});", address(value), follows ? "W" : stride(value, next)));
 }
 
+// The first pass of a scan that is cut into chunks only wants the totals.
+std::string Writer::store_guard() const {
+  return program_.kind == OA_PROGRAM_SCAN ? "if (t->phase != OA_PHASE_PARTIAL) " : "";
+}
+
 void Writer::write_store(int value) {
   const std::string stored = name(program_[value].operands[0], value);
-  // The first pass of a scan that is cut into chunks only wants the totals.
-  const std::string guard =
-      program_.kind == OA_PROGRAM_SCAN ? "if (t->phase != OA_PHASE_PARTIAL) " : "";
+  const std::string guard = store_guard();
   if (!steps_[value].is_vector) {
     after_text_ += format("{}*{} = {};\n", guard, address(value), stored);
     return;
@@ -141,6 +144,11 @@ void Writer::write_call(int value) {
   const bool is_vector = steps_[value].is_vector;
   const std::string real = is_vector ? "n" : "1";
   const std::string all = is_vector ? "W" : "1";
+  if (opcode == OA_OP_STORE) {
+    const std::string conditions = block_input(value, 2);
+    return line(format("{}p[{}].put({}, {}, {}, {}, {}, {});", store_guard(), value, address(value),
+                       stride(value, lanes_.axis), a, b, conditions, real));
+  }
   line(format("LANES({}, b{});", type(value), value));
   if (opcode == OA_OP_LOAD) {
     line(format("p[{0}].take(b{0}, {1}, {2}, {3}, {4}, {5});", value, address(value),

@@ -8,7 +8,7 @@
  *   OA_PACK(S, n), OA_LANE(pack, hex digit), OA_LOAD(S, n, from), OA_STORE(S, n, to, pack)
  *   OA_FMA(S, a, b, c), OA_MULTIPLY_HIGH_u32(a, b), OA_MULTIPLY_HIGH_u64(a, b), OA_INFINITY
  *   OA_TO_BITS_<S>(x), OA_FROM_BITS_<S>(word)   for the float types
- *   OA_ATOMIC_ADD(u64 pointer, n), OA_ATOMIC_MAX(u32 pointer, n)
+ *   OA_ATOMIC_ADD(u64 pointer, n), OA_ATOMIC_MAX(i32 or u32 pointer, n)
  */
 /* clang-format off */
 #define OA_GROUP ${group_size}

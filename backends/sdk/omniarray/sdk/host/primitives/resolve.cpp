@@ -6,6 +6,7 @@
 #include "combining.hpp"
 #include "maps.hpp"
 #include "movement.hpp"
+#include "stores.hpp"
 
 namespace omniarray::sdk::host {
 namespace {
@@ -15,6 +16,7 @@ oa_primitives resolve(const Signature& signature) {
   abi::with_dtype(signature.dtype, [&](auto dtype) {
     add_movement<Word<sizeof(abi::Element<decltype(dtype)::value>)>>(primitives);
     add_combining<decltype(dtype)::value>(primitives, signature);
+    add_stores<Word<sizeof(abi::Element<decltype(dtype)::value>)>>(primitives, signature);
   });
   if (signature.opcode == OA_OP_CAST) {
     primitives.map = cast_map(signature.operand_dtype, signature.dtype);
