@@ -49,6 +49,28 @@ TEST_P(Searching, SearchsortedFindsBothSidesOfTies) {
   OA_EXPECT_ERROR(searchsorted(ones({2, 2}), 1), ShapeError, "searchsorted", "(2, 2)");
 }
 
+TEST_P(Searching, SearchsortedFollowsASorter) {
+  const Array x = asarray({30, 10, 20, 10});
+  const Array wanted = asarray({10, 25});
+  EXPECT_TRUE(holds(searchsorted(x, wanted, Side::right, asarray({1, -1, 2, 0})), {2, 3}));
+  OA_EXPECT_ERROR(searchsorted(x, wanted, Side::left, asarray({1, 3, 2, 4})).wait(), IndexError,
+                  "searchsorted", "index 4");
+  OA_EXPECT_ERROR(searchsorted(x, wanted, Side::left, wanted), ShapeError, "(2,)", "(4,)");
+}
+
+TEST_P(Searching, HistogramBetweenEdges) {
+  const Array x = asarray<float>({-1, 0, 0.5, 1, 1, 4, 4.5, NAN}, {2, 4});
+  const Array edges = asarray({0, 1, 1, 4});
+  const Histogram result = histogram(x, edges);
+  EXPECT_TRUE(matches(result.counts, Model(int64, {2, 0, 3})));
+  EXPECT_TRUE(holds(result.edges, {0, 1, 1, 4}));
+  EXPECT_TRUE(holds(histogram(x, edges, {.weights = x}).counts, {0.5, 0, 6}));
+  EXPECT_TRUE(holds(histogram(x, asarray({-INFINITY, 1.0F, INFINITY})).counts, {3, 4}));
+  OA_EXPECT_ERROR(histogram(x, asarray({1, 0})), ValueError, "histogram", "descend");
+  OA_EXPECT_ERROR(histogram(x, asarray({1})), ShapeError, "histogram", "(1,)");
+  OA_EXPECT_ERROR((histogram(x, edges, {.range = {{0, 1}}})), ValueError, "histogram", "range");
+}
+
 TEST_P(Searching, NonzeroAndMasksOnEveryLayout) {
   for (const Layout layout : all_layouts) {
     if (!sampled(7)) continue;
@@ -83,8 +105,6 @@ TEST_P(Searching, ArraysIndexTheFirstAxes) {
   OA_EXPECT_ERROR(x[asarray({3, 0})].wait(), IndexError, "index", "3");
   OA_EXPECT_ERROR(x[asarray({true, false})], IndexError, "index", "(2,)", "(3, 2)");
   OA_EXPECT_ERROR(x[ones({2}, float32)], TypeError, "index", "float32");
-  OA_EXPECT_ERROR(x[mask] = 0, ValueError, "read-only");
-  OA_EXPECT_ERROR(x[mask] += 1, ValueError, "read-only");
 }
 
 }  // namespace

@@ -13,6 +13,10 @@ namespace {
 constexpr std::int64_t max_fixed_extent = 32;
 constexpr std::int64_t min_entries_to_fix = 1024;
 
+bool is_indexed_store(const oa_instruction& instruction) {
+  return instruction.opcode == OA_OP_STORE && instruction.operands[1] != OA_NONE;
+}
+
 /// Lists the steps so that each follows its operands, and each loop's are together. The draft's
 /// calls are renumbered to match.
 class Ordering {
@@ -26,6 +30,9 @@ class Ordering {
   std::vector<oa_instruction> run() {
     // All loads come before the first store, which may overwrite what they read.
     for (const Draft::Step& step : draft_.steps) {
+      // A scan goes before the values that it finds places for, which its first pass can then skip.
+      if (is_indexed_store(step.instruction) && draft_.kind == OA_PROGRAM_SCAN)
+        place(step.instruction.operands[1]);
       if (step.is_effect) place_operands(step);
     }
     for (int value = 0; value < std::ssize(draft_.steps); ++value) {
@@ -159,6 +166,7 @@ std::string name_of(const std::vector<oa_instruction>& instructions) {
     if (step->opcode == OA_OP_SCAN) word = "cumulative_" + combiner;
     if (step->opcode == OA_OP_KEYED) word = "keyed_" + combiner;
     if (step->opcode == OA_OP_LOAD && step->operands[0] != OA_NONE) word = "take";
+    if (is_indexed_store(*step)) word = "put";
     if (!word.empty() && words.size() < max_words && std::ranges::count(words, word) == 0) {
       words.push_back(word);
     }

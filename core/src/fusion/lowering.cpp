@@ -74,6 +74,8 @@ class Lowering {
   void lower_roots() {
     const Value& first = trace_[request_.roots.front()];
     if (first.node->kind == NodeKind::keyed) return lower_keyed();
+    if (first.node->kind == NodeKind::scatter) return lower_scatter(first);
+    if (first.node->kind == NodeKind::compact) return lower_compaction(first);
     const Layout layout =
         request_.target != nullptr ? *request_.target : Layout::dense(first.shape);
     const bool is_scan = first.node->kind == NodeKind::scan;
@@ -120,6 +122,29 @@ class Lowering {
       draft_.add(OA_OP_KEYED, root.dtype, operands(key, value), loop,
                  output_access(output, root.dtype, cell[1]), OA_COMBINE_SUM);
     }
+  }
+
+  void lower_scatter(const Value& root) {
+    Position position(root.shape.size());
+    // The target stands still along the axes of the indices, so its strides suggest no order.
+    draft_.add_loop(OA_NONE, root.shape, axes_by_stride(~0U, Layout::dense(root.shape)), position);
+    draft_.add(OA_OP_STORE, root.dtype, lower_sources(*root.node, position), 0,
+               output_access(0, root.dtype, locate(*request_.target, position)), root.node->code);
+  }
+
+  /// The nth element that is kept goes n elements after the one before the first.
+  void lower_compaction(const Value& root) {
+    const Dims& shape = root.node->sources[0].layout.shape;
+    Position position(1);
+    draft_.kind = OA_PROGRAM_SCAN;
+    draft_.add_loop(OA_NONE, shape, {}, position);
+    const int loop = draft_.main_loop = draft_.add_loop(0, shape, {0}, position);
+    const auto [value, flag, unused] = lower_sources(*root.node, position);
+    const int count =
+        draft_.add(OA_OP_SCAN, int64, operands(draft_.add(OA_OP_CAST, int64, operands(flag))), loop,
+                   OA_NONE, OA_COMBINE_SUM);
+    draft_.add(OA_OP_STORE, root.dtype, {value, count, flag}, loop,
+               output_access(0, root.dtype, {.offset = -1}), OA_STORE_ANY);
   }
 
   int output_access(int output, DType dtype, const Address& address) {
@@ -192,12 +217,17 @@ class Lowering {
     }
   }
 
-  int lower_elementwise(const Value& value, const Position& position) {
-    const Node& node = *value.node;
+  std::array<int, 3> lower_sources(const Node& node, const Position& position) {
     std::array<int, 3> inputs = no_operands;
     for (std::size_t n = 0; n < node.sources.size(); ++n) {
       inputs.at(n) = lower_source(node.sources[n], position);
     }
+    return inputs;
+  }
+
+  int lower_elementwise(const Value& value, const Position& position) {
+    const Node& node = *value.node;
+    const std::array<int, 3> inputs = lower_sources(node, position);
     if (node.kind == NodeKind::check_index) {
       const int slot = draft_.add_slot({Binding::Role::error_words, 0}, int64);
       const int word = draft_.add_access(slot, {.offset = intern(plan_.checks, value.traced_as)});

@@ -73,4 +73,15 @@ void Storage::write(const Layout& layout, ValuePtr update) {
   evaluate_into(update, target);
 }
 
+void Storage::scatter(const Layout& layout, Node store) {
+  for (Source& source : store.sources) {
+    if (source.value == value_) source = whole(record_copy(source, value_->dtype));
+  }
+  make_private();
+  // Not recorded, since that may evaluate a value, and this one means nothing without its target.
+  const auto update = std::make_shared<Value>(value_->device, value_->dtype, layout.shape);
+  update->node = std::move(store);
+  evaluate_into(update, {value_, layout});
+}
+
 }  // namespace omniarray::detail

@@ -24,6 +24,10 @@ class Storage {
   /// holds.
   void write(const Layout& layout, ValuePtr update);
 
+  /// Runs a `scatter` node whose offsets count from the elements that `layout` names. It protects
+  /// earlier results as `write` does, and its sources may overlap the target.
+  void scatter(const Layout& layout, Node store);
+
   /// Replaces all the contents by those of a value of equal size. It copies and runs nothing.
   void rebind(ValuePtr value);
 

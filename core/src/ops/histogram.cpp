@@ -19,6 +19,7 @@ void check_weights(std::string_view operation, const Array& x,
                    const std::optional<Array>& weights) {
   if (!weights) return;
   common_device(operation, {x, *weights});
+  check_real(operation, weights->dtype());
   if (weights->shape() == x.shape()) return;
   fail<ShapeError>(operation, "weights of shape {} do not match shape {}",
                    to_string(weights->view().layout.shape), to_string(x.view().layout.shape));
@@ -31,6 +32,14 @@ Array count_keys(const Array& keys, std::int64_t bins, const std::optional<Array
   known_indices(keys, bins);
   return weights ? scatter_add(totals, keys, reshape(*weights, {keys.size()}))
                  : scatter_add(totals, keys, 1);
+}
+
+/// Counts each element into its `bin`, which is in [0, bins) where `is_inside` holds.
+Array count_bins(const Array& bin, const Array& is_inside, std::int64_t bins,
+                 const std::optional<Array>& weights) {
+  // One more bin collects what is left out.
+  const DType weight_type = weights ? total_type(weights->dtype()) : int64;
+  return count_keys(where(is_inside, bin, bins), bins + 1, weights, weight_type)[slice(0, bins)];
 }
 
 std::pair<double, double> outer_edges(const Array& x, const HistogramOptions& options) {
@@ -46,6 +55,7 @@ std::pair<double, double> outer_edges(const Array& x, const HistogramOptions& op
 }  // namespace
 
 Array bincount(const Array& x, const BincountOptions& options) {
+  check_real(__func__, x.dtype());
   if (is_floating(x.dtype())) {
     fail<TypeError>(__func__, "it counts integers, not {}; see histogram", name(x.dtype()));
   }
@@ -68,6 +78,7 @@ Array bincount(const Array& x, const BincountOptions& options) {
 
 Histogram histogram(const Array& x, std::int64_t bins, const HistogramOptions& options) {
   const abi::DefaultFloatMode mode;
+  check_real(__func__, x.dtype());
   if (bins < 1) fail<ValueError>(__func__, "there must be a bin or more, not {}", bins);
   check_shape(__func__, {bins});
   check_weights(__func__, x, options.weights);
@@ -88,10 +99,26 @@ Histogram histogram(const Array& x, std::int64_t bins, const HistogramOptions& o
   const Array guess = known_indices(clip(astype(scaled, int64), 0, bins - 1), bins);
   const Array bin =
       minimum(guess - (values < take(lower, guess)) + (values >= take(upper, guess)), bins - 1);
-  // One more bin collects what is left out.
-  const Array keys = where((values >= low) & (values <= high), bin, bins);
-  const DType weight_type = options.weights ? total_type(options.weights->dtype()) : int64;
-  return {count_keys(keys, bins + 1, options.weights, weight_type)[slice(0, bins)], edges};
+  return {count_bins(bin, (values >= low) & (values <= high), bins, options.weights), edges};
+}
+
+Histogram histogram(const Array& x, const Array& edges, const HistogramOptions& options) {
+  check_real(__func__, common_type(common_device(__func__, {x, edges}), {x, edges}));
+  check_weights(__func__, x, options.weights);
+  if (options.range) fail<ValueError>(__func__, "give either edges or a range, not both");
+  if (edges.ndim() != 1 || edges.size() < 2) {
+    fail<ShapeError>(__func__, "the edges must be two or more on one axis, not shape {}",
+                     to_string(edges.view().layout.shape));
+  }
+  eval(edges);
+  const Array lower = edges[slice(0, -1)];
+  if (!all(lower <= edges[slice(1, none)]).item<bool>()) {
+    fail<ValueError>(__func__, "the edges must not descend, nor be NaN");
+  }
+  const Array values = reshape(x, {x.size()});
+  const Array bin = searchsorted(lower, values, Side::right) - 1;
+  const Array is_inside = (values >= edges[0]) & (values <= edges[-1]);
+  return {count_bins(bin, is_inside, lower.size(), options.weights), edges.copy()};
 }
 
 }  // namespace omniarray

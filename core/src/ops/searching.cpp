@@ -1,11 +1,10 @@
-// Finding positions, with scans, gathers and keyed sums.
+// Binary searches, made of gathers.
 #include <omniarray/creation.hpp>
 #include <omniarray/elementwise.hpp>
 #include <omniarray/indexing.hpp>
-#include <omniarray/manipulation.hpp>
-#include <omniarray/reductions.hpp>
 
 #include "ops/operands.hpp"
+#include "ops/places.hpp"
 
 namespace omniarray {
 
@@ -13,12 +12,20 @@ using namespace detail;
 
 Array searchsorted(const Array& sorted, const Operand& values, Side side,
                    const std::optional<Array>& sorter) {
-  if (sorter) return searchsorted(take(sorted, *sorter), values, side);
   DeviceState& device = common_device(__func__, {sorted, values});
   if (sorted.ndim() != 1) {
     fail<ShapeError>(__func__, "the sorted array must have one axis, not shape {}",
                      to_string(sorted.view().layout.shape));
   }
+  if (sorter) {
+    if (sorter->shape() != sorted.shape()) {
+      fail<ShapeError>(__func__, "a sorter of shape {} does not match shape {}",
+                       to_string(sorter->view().layout.shape),
+                       to_string(sorted.view().layout.shape));
+    }
+    return searchsorted(gather(places_along(__func__, sorted, *sorter, 0)), values, side);
+  }
+  check_real(__func__, common_type(device, {sorted, values}));
   const Array wanted =
       values.array() != nullptr ? *values.array() : full({}, values.scalar(), {}, Device(device));
   const bool has_reals = is_floating(sorted.dtype()) || is_floating(wanted.dtype());
@@ -36,25 +43,6 @@ Array searchsorted(const Array& sorted, const Operand& values, Side side,
     first = known_indices(where(comes_before(take(sorted, middle)), middle, first), sorted.size());
   }
   return first + comes_before(take(sorted, first));
-}
-
-std::vector<Array> nonzero(const Array& x) {
-  if (x.ndim() == 0) fail<ShapeError>(__func__, "the array needs an axis; use reshape");
-  const Array mask = reshape(astype(x, bool_), {x.size()});
-  const Array found = cumulative_sum(mask);
-  const auto count = x.size() == 0 ? 0 : found[-1].item<std::int64_t>();
-  // Element k of the result is the only position that bin k + 1 receives.
-  Array flat = scatter_add(zeros({count + 1}, int64, x.device()), known_indices(found, count + 1),
-                           where(mask, arange(x.size(), int64, x.device()), 0));
-  flat = known_indices(flat, x.size())[slice(1, none)];
-
-  std::vector<Array> positions(x.ndim());
-  for (int axis = x.ndim() - 1; axis > 0; --axis) {
-    positions[axis] = flat % x.shape(axis);
-    flat = floor_divide(flat, x.shape(axis));
-  }
-  positions[0] = flat;
-  return positions;
 }
 
 }  // namespace omniarray

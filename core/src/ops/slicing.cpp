@@ -1,10 +1,8 @@
-// NumPy's basic indexing.
-#include "ops/view.hpp"
+#include "ops/slicing.hpp"
 
-namespace omniarray {
+#include "ops/places.hpp"
 
-using namespace detail;
-
+namespace omniarray::detail {
 namespace {
 
 /// Narrows one axis of the layout to a slice.
@@ -26,47 +24,95 @@ void apply_slice(Layout& layout, int axis, const Slice& range) {
   if (count > 1) layout.strides[axis] *= range.step;
 }
 
+/// Drops one axis of the layout, at a position.
+void apply_position(Layout& layout, int axis, std::int64_t position) {
+  const std::int64_t extent = layout.shape[axis];
+  if (position < -extent || position >= extent) {
+    fail<IndexError>("index", "index {} is out of range for an axis of extent {}", position,
+                     extent);
+  }
+  layout.offset += (position < 0 ? position + extent : position) * layout.strides[axis];
+  layout.erase_axis(axis);
+}
+
 template <class T>
-int count_of(std::span<const Index> indices) {
-  return static_cast<int>(std::ranges::count_if(
-      indices, [](const Index& index) { return std::holds_alternative<T>(index.entry); }));
+bool is(const Index& index) {
+  return std::holds_alternative<T>(index.entry);
+}
+
+int axes_taken(const Index& index) {
+  if (const auto* array = std::get_if<Array>(&index.entry))
+    return array->dtype() == bool_ ? array->ndim() : 1;
+  return is<std::int64_t>(index) || is<Slice>(index) ? 1 : 0;
+}
+
+/// The array as a pick of the axes from `axis` on. A mask without axes makes one.
+Array checked_pick(const Array& array, Layout& layout, int axis) {
+  if (array.dtype() != bool_) return array;
+  if (array.ndim() == 0) {
+    layout.insert_axis(axis);
+    return padded(array, 1, 0);
+  }
+  const Dims& shape = array.view().layout.shape;
+  if (!std::equal(shape.begin(), shape.end(), layout.shape.begin() + axis)) {
+    fail<IndexError>("index", "a mask of shape {} does not match shape {} from axis {} on",
+                     to_string(shape), to_string(layout.shape), axis);
+  }
+  return array;
+}
+
+/// Whether anything stands between two arrays. Beside an array, a plain integer counts as one.
+bool are_apart(std::span<const Index> indices) {
+  const auto picks = [](const Index& index) { return is<Array>(index) || is<std::int64_t>(index); };
+  const auto first = std::ranges::find_if(indices, picks);
+  return std::any_of(std::find_if_not(first, indices.end(), picks), indices.end(), picks);
+}
+
+/// Moves the listed axes, which ascend, to the front.
+void move_to_front(Layout& layout, const Dims& axes) {
+  for (int n = 0; n < rank_of(axes); ++n) {
+    for (Dims* dims : {&layout.shape, &layout.strides})
+      std::rotate(dims->begin() + n, dims->begin() + axes[n], dims->begin() + axes[n] + 1);
+  }
 }
 
 }  // namespace
 
-Array select(const Array& x, const Array& selection);
+Choice choose(const Array& x, std::span<const Index> indices) {
+  int taken = 0;
+  for (const Index& index : indices) taken += axes_taken(index);
+  if (taken > x.ndim())
+    fail<IndexError>("index", "{} indices are too many for {} axes", taken, x.ndim());
+  if (std::ranges::count_if(indices, is<Ellipsis>) > 1)
+    fail<IndexError>("index", "there may be only one ellipsis");
 
-Array Array::at(std::span<const Index> indices) const {
-  if (count_of<Array>(indices) != 0) {
-    if (indices.size() > 1) fail<IndexError>("index", "an array must be the only index");
-    return select(*this, std::get<Array>(indices[0].entry));
-  }
-  const int consumed = count_of<std::int64_t>(indices) + count_of<Slice>(indices);
-  if (consumed > ndim())
-    fail<IndexError>("index", "{} indices are too many for {} axes", consumed, ndim());
-  if (count_of<Ellipsis>(indices) > 1) fail<IndexError>("index", "there may be only one ellipsis");
-
-  Layout layout = view().layout;
+  Choice choice;
+  Layout layout = x.view().layout;
+  Dims picked;
   int axis = 0;
   for (const Index& index : indices) {
     if (const auto* position = std::get_if<std::int64_t>(&index.entry)) {
-      const std::int64_t extent = layout.shape[axis];
-      if (*position < -extent || *position >= extent) {
-        fail<IndexError>("index", "index {} is out of range for an axis of extent {}", *position,
-                         extent);
-      }
-      layout.offset += (*position < 0 ? *position + extent : *position) * layout.strides[axis];
-      layout.erase_axis(axis);
+      apply_position(layout, axis, *position);
     } else if (const auto* range = std::get_if<Slice>(&index.entry)) {
       apply_slice(layout, axis++, *range);
-    } else if (std::holds_alternative<NewAxis>(index.entry)) {
+    } else if (const auto* array = std::get_if<Array>(&index.entry)) {
+      check_same_device("index", x.view().device, array->view().device);
+      choice.picks.push_back(checked_pick(*array, layout, axis));
+      for (int n = 0; n < std::max(axes_taken(index), 1); ++n) picked.push_back(axis++);
+    } else if (is<NewAxis>(index)) {
       layout.insert_axis(axis++);
     } else {
-      axis += ndim() - consumed;
+      axis += x.ndim() - taken;
     }
   }
   check_shape("index", layout.shape);
-  return make_view(view(), std::move(layout));
+  if (!picked.empty() && are_apart(indices)) {
+    move_to_front(layout, picked);
+  } else if (!picked.empty()) {
+    choice.axis = static_cast<int>(picked.front());
+  }
+  choice.base = make_view(x.view(), std::move(layout));
+  return choice;
 }
 
-}  // namespace omniarray
+}  // namespace omniarray::detail

@@ -101,7 +101,8 @@ void for_each_task(const Job& job, std::int64_t count, const Body& body) {
     Runner runner(job);
     for (std::int64_t n = begin; n < end; ++n) body(runner, n);
   };
-  job.tiling.is_small() || job.schedule.is_sequential ? range(0, count) : job.workers.run(count, range);
+  job.tiling.is_small() || job.schedule.is_sequential ? range(0, count)
+                                                      : job.workers.run(count, range);
 }
 
 /// Gives each chunk the total of all up to it. A user's totals cannot be widened, so to keep them

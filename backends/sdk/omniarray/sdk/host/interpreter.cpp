@@ -286,7 +286,8 @@ class Interpreter {
     const auto* offsets = input<oa_long>(value, 1);
     char* first = address(value);
     if (schedule_.steps[value].is_put) {
-      return primitives.put(first, step, input(value, 0), offsets, input<unsigned char>(value, 2), n);
+      return primitives.put(first, step, input(value, 0), offsets, input<unsigned char>(value, 2),
+                            n);
     }
     if (offsets != nullptr) first += *offsets * abi::types[program_[value].dtype].bytes;
     if (task_.streams != 0 && step == 1) return primitives.stream(first, input(value, 0), n);

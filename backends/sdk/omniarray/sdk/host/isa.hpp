@@ -14,7 +14,7 @@ struct Signature {
   int combiner;
   int dtype;
   int operand_dtype;
-  int total_dtype;  ///< in which a REDUCE, a SCAN or a KEYED accumulates
+  int total_dtype;     ///< in which a REDUCE, a SCAN or a KEYED accumulates
   bool is_compaction;  ///< see Step
 };
 

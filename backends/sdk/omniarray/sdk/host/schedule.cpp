@@ -106,9 +106,8 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
     const int offset = program.offset_of(value);
     const bool is_scattered = offset != OA_NONE && steps[offset].is_vector;
     step.is_take = is_load && is_scattered;
-    step.is_put =
-        instruction.opcode == OA_OP_STORE &&
-        (is_scattered || step.inputs[2] != OA_NONE || instruction.combiner == OA_STORE_GREATEST);
+    step.is_put = instruction.opcode == OA_OP_STORE && (is_scattered || step.inputs[2] != OA_NONE ||
+                                                        instruction.combiner == OA_STORE_GREATEST);
     for (const int input : step.inputs) {
       if (input != OA_NONE && step.is_blockwise && !is_load)
         steps[input].is_spread = !steps[input].is_vector;
@@ -118,9 +117,10 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
       continue;
     }
     const bool has_operand = instruction.operands[0] != OA_NONE;
-    primitives.push_back(isa.resolve(
-        {instruction.opcode, instruction.combiner, instruction.dtype,
-         has_operand ? program.operand_dtype(value) : instruction.dtype, step.total_dtype, step.is_compaction}));
+    primitives.push_back(
+        isa.resolve({instruction.opcode, instruction.combiner, instruction.dtype,
+                     has_operand ? program.operand_dtype(value) : instruction.dtype,
+                     step.total_dtype, step.is_compaction}));
   }
 }
 

@@ -24,8 +24,8 @@ struct Step {
   bool is_take = false;
   /// Whether a STORE goes lane by lane: it has a condition, or no one place for the block.
   bool is_put = false;
-  /// Whether it is a SCAN that counts a condition, or the STORE that packs the values for which that
-  /// holds. The scan then gives only the place of a block's first, in lane 0.
+  /// Whether it is a SCAN that counts a condition, or the STORE that packs the values for which
+  /// that holds. The scan then gives only the place of a block's first, in lane 0.
   bool is_compaction = false;
   int panel_axis = OA_NONE;
   /// Whether another step does its work.

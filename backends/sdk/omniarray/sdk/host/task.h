@@ -21,7 +21,8 @@ struct oa_primitives {
   void (*pack)(void* panel, const void* source, oa_long stride, oa_long column_stride, int columns,
                int n, int width);
   void (*scatter)(void* target, oa_long stride, const void* values, int n);
-  /* The inverse of `take`, lane after lane. It skips those whose condition is 0, if there are any. */
+  /* The inverse of `take`, lane after lane. It skips those whose condition is 0, if there are any.
+   */
   void (*put)(void* target, oa_long stride, const void* values, const oa_long* offsets,
               const unsigned char* conditions, int n);
   /* Writes contiguous elements past the cache. */

@@ -1,0 +1,49 @@
+// Keeping the elements that a mask chooses: a count, and then one scan that stores them.
+#include "ops/compaction.hpp"
+
+#include <omniarray/elementwise.hpp>
+#include <omniarray/indexing.hpp>
+#include <omniarray/manipulation.hpp>
+#include <omniarray/reductions.hpp>
+
+#include "fusion/evaluate.hpp"
+#include "ops/complex.hpp"
+#include "ops/operands.hpp"
+
+namespace omniarray {
+
+using namespace detail;
+
+Array detail::compacted(const Array& values, const Array& mask) {
+  // The scan must see the very flags that were counted, or it could write past its result.
+  const Array flags = reshape(mask.copy(), {mask.size()});
+  eval(flags);
+  const auto count = count_nonzero(flags).item<std::int64_t>();
+  const auto keep = [&](const Array& reals) {
+    const Array row = reshape(reals, {reals.size()});
+    const ValuePtr kept = record(
+        row.view().device, row.dtype(), {count},
+        {.kind = NodeKind::compact, .sources = {row.view().source(), flags.view().source()}});
+    evaluate({&kept, 1});  // it fuses with nothing that follows
+    return make_array(kept);
+  };
+  return is_complex(values.dtype()) ? on_each_part(values, keep) : keep(values);
+}
+
+std::vector<Array> nonzero(const Array& x) {
+  if (x.ndim() == 0) fail<ShapeError>(__func__, "the array needs an axis; use reshape");
+  const View& view = x.view();
+  const Array numbers =
+      make_array(record(view.device, int64, view.layout.shape, {.kind = NodeKind::index}));
+  Array flat = compacted(numbers, astype(x, bool_));
+
+  std::vector<Array> positions(x.ndim());
+  for (int axis = x.ndim() - 1; axis > 0; --axis) {
+    positions[axis] = known_indices(flat % x.shape(axis), x.shape(axis));
+    flat = floor_divide(flat, x.shape(axis));
+  }
+  positions[0] = known_indices(flat, x.shape(0));
+  return positions;
+}
+
+}  // namespace omniarray
