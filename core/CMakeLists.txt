@@ -3,6 +3,7 @@ target_include_directories(omniarray_abi INTERFACE $<BUILD_INTERFACE:${CMAKE_CUR
 
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -13,7 +14,7 @@ target_compile_features(omniarray PUBLIC cxx_std_20)
 target_include_directories(omniarray
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/abi>
-  PRIVATE src ${XXHASH_INCLUDE_DIR})
+  PRIVATE src ${XXHASH_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR})
 target_compile_definitions(omniarray PRIVATE BOOST_DLL_USE_STD_FS OA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(omniarray PRIVATE Boost::headers fmt::fmt ${XXHASH_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 file(GLOB native_glue CONFIGURE_DEPENDS src/kernels/native/glue/*)

@@ -26,6 +26,8 @@ namespace omniarray::cuda {
   X(pop_context,         cuCtxPopCurrent,          "cuCtxPopCurrent_v2")         \
   X(create_stream,       cuStreamCreate,           "cuStreamCreate")             \
   X(wait_for_stream,     cuStreamSynchronize,      "cuStreamSynchronize")        \
+  X(stream_wait,         cuStreamWaitEvent,        "cuStreamWaitEvent")          \
+  X(pointer_attributes,  cuPointerGetAttributes,   "cuPointerGetAttributes")     \
   X(allocate,            cuMemAlloc,               "cuMemAlloc_v2")              \
   X(deallocate,          cuMemFree,                "cuMemFree_v2")               \
   X(allocate_pinned,     cuMemHostAlloc,           "cuMemHostAlloc")             \

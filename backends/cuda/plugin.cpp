@@ -7,6 +7,7 @@
 
 #include "compiler.hpp"
 #include "driver.hpp"
+#include "handles.hpp"
 #include "module.hpp"
 #include "staging.hpp"
 
@@ -91,7 +92,7 @@ class Event final : public sdk::Event {
 
 class Device final : public gpu::Device {
  public:
-  Device(CUdevice device, oa_pool* pool, const Compiler& compiler)
+  Device(int ordinal, CUdevice device, oa_pool* pool, const Compiler& compiler)
       : gpu::Device(pool, hardware_of(device), OA_DIALECT_CPP),
         compiler_(compiler),
         architecture_(architecture_of(device)),
@@ -99,7 +100,8 @@ class Device final : public gpu::Device {
                      .shared_bytes = static_cast<std::uint64_t>(
                          attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN))},
         queue_(device),
-        staging_(queue_) {}
+        staging_(queue_),
+        handles_(ordinal, queue_) {}
 
   oa_buffer* allocate(std::uint64_t bytes) override {
     const Current current(queue_);
@@ -138,6 +140,11 @@ class Device final : public gpu::Device {
     check(driver().wait_for_stream(queue_.stream), "finish its work");
   }
 
+  const void* extension(std::string_view name) override {
+    if (name == OA_NATIVE_EXTENSION) return handles_.table();
+    return nullptr;
+  }
+
   std::unique_ptr<sdk::Event> record_event() override {
     const Current current(queue_);
     return std::make_unique<Event>(queue_);
@@ -149,6 +156,7 @@ class Device final : public gpu::Device {
   GridLimits grid_limits_;
   Queue queue_;
   Staging staging_;
+  Handles handles_;
 };
 
 class Backend final : public sdk::Backend {
@@ -177,7 +185,7 @@ class Backend final : public sdk::Backend {
 
   std::unique_ptr<sdk::Device> open(int index, oa_pool* pool) override {
     gpu::refuse_if_forked();
-    return std::make_unique<Device>(devices_.at(index), pool, compiler_);
+    return std::make_unique<Device>(index, devices_.at(index), pool, compiler_);
   }
 
  private:

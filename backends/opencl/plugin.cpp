@@ -5,6 +5,7 @@
 #include "function.hpp"
 #include "grid_kernel.hpp"
 #include "guard.hpp"
+#include "handles.hpp"
 
 namespace omniarray::opencl {
 namespace {
@@ -48,7 +49,8 @@ class Device final : public gpu::Device {
   Device(const Properties& properties, oa_pool* pool)
       : gpu::Device(pool, properties.hardware, OA_DIALECT_OPENCL_C),
         properties_(properties),
-        queue_(properties.id) {}
+        queue_(properties.id),
+        handles_(properties.id, queue_) {}
 
   oa_buffer* allocate(std::uint64_t bytes) override {
     Owned<cl_mem> buffer = create("allocate memory", clCreateBuffer, queue_.context(),
@@ -110,11 +112,17 @@ class Device final : public gpu::Device {
 
   void synchronize() override { queue_.finish(); }
 
+  const void* extension(std::string_view name) override {
+    if (name == OA_NATIVE_EXTENSION) return handles_.table();
+    return nullptr;
+  }
+
   std::unique_ptr<sdk::Event> record_event() override { return std::make_unique<Event>(queue_); }
 
  private:
   const Properties& properties_;
   Queue queue_;
+  Handles handles_;
 };
 
 class Backend final : public sdk::Backend {

@@ -4,6 +4,7 @@
 #include <omniarray/array.hpp>
 #include <omniarray/creation.hpp>
 #include <omniarray/device.hpp>
+#include <omniarray/dlpack.hpp>
 #include <omniarray/dtype.hpp>
 #include <omniarray/elementwise.hpp>
 #include <omniarray/errors.hpp>
@@ -12,6 +13,7 @@
 #include <omniarray/half_turns.hpp>
 #include <omniarray/histogram.hpp>
 #include <omniarray/indexing.hpp>
+#include <omniarray/interop.hpp>
 #include <omniarray/io.hpp>
 #include <omniarray/manipulation.hpp>
 #include <omniarray/native_function.hpp>

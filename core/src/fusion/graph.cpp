@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "fusion/bounds.hpp"
+#include "fusion/evaluate.hpp"
+#include "fusion/sharing.hpp"
 #include "runtime/mutex.hpp"
 
 namespace omniarray::detail {
@@ -26,6 +28,7 @@ void add_reader(Value& source, const ValuePtr& reader) {
 ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) {
   auto value = std::make_shared<Value>(device, dtype, shape);
   if (value->size == 0) return value;
+  const bool runs_at_once = protect_from_sharers(node, value->bytes());
   value->may_fail = node.kind == NodeKind::check_index;
   value->awaits_promise = node.kind == NodeKind::promise;
   if (node.kind == NodeKind::constant && node.scalar == 0) value->index_bound = 1;
@@ -44,6 +47,7 @@ ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) 
     if (input.storages > 0) add_reader(input, value);  // nothing else can be written
   }
   bound_graph(value, lock);
+  if (runs_at_once) evaluate({&value, 1});
   return value;
 }
 

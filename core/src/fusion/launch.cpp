@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fusion/routine.hpp"
+#include "fusion/sharing.hpp"
 #include "runtime/mutex.hpp"
 
 namespace omniarray::detail {
@@ -81,6 +82,8 @@ class Launch {
                             .bins = plan_.bins},
                            output_bytes);
     }
+    for (const ValuePtr& input : inputs_) finish_shared_use(*input);
+    if (target_ != nullptr) finish_shared_use(*target_);
     if (faults_.size() > (device.is_host() ? 0 : max_unread_faults)) settle(faults_);
   }
 

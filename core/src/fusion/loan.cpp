@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fusion/evaluate.hpp"
+#include "fusion/sharing.hpp"
 #include "runtime/mutex.hpp"
 
 namespace omniarray::detail {
@@ -11,7 +12,7 @@ namespace {
 /// Whether the one holder of a value may write to it. If so, it is made ready for that.
 bool claim(const ValuePtr& value) {
   const std::scoped_lock lock(mutex(Lock::graph));
-  if (value->node || value->may_fail || value.use_count() != 1) return false;
+  if (value->node || value->may_fail || value->lender || value.use_count() != 1) return false;
   value->index_bound = 0;
   return true;
 }
@@ -59,7 +60,7 @@ oa_buffer* Loan::open() {
     ValuePtr own = take_contents();
     stop_reading();
     value_ = std::move(own);
-  } else if (use_ == Use::update) {
+  } else if (use_ == Use::update || storage_->is_shared()) {
     evaluate_for_reading(storage_->value());
     storage_->make_private();
     value_ = storage_->value();
@@ -79,6 +80,7 @@ ValuePtr Loan::take_contents() {
 }
 
 void Loan::close() {
+  finish_shared_use(*value_);
   if (storage_) storage_->rebind(value_);
   if (!promise_) return;
   const ValuePtr promise = std::move(promise_);

@@ -14,7 +14,8 @@ class Loan {
   enum class Use : std::uint8_t { read, update, overwrite };
 
   /// A deferred loan is opened and closed later, by another thread. If it writes, the storage holds
-  /// a promise until then, on which anything may be recorded. The storage must have elements.
+  /// a promise until then, on which anything may be recorded. The storage must have elements, and
+  /// for a deferred loan must not be shared with the outside.
   Loan(std::shared_ptr<Storage> storage, Use use, bool is_deferred);
   ~Loan();
   Loan(const Loan&) = delete;

@@ -5,6 +5,7 @@
 
 #include "array/overlap.hpp"
 #include "fusion/evaluate.hpp"
+#include "fusion/sharing.hpp"
 #include "runtime/mutex.hpp"
 
 namespace omniarray::detail {
@@ -24,12 +25,14 @@ bool can_write_directly(const Value& update, const Source& target) {
 }  // namespace
 
 void Storage::rebind(ValuePtr value) {
+  if (value->sharers > 0 && value != value_) value = snapshot(value);
   ++value->storages;
   if (value_) --value_->storages;
   value_ = std::move(value);
 }
 
 void Storage::make_private(const Value* update) {
+  if (is_shared()) return;
   evaluate({&value_, 1});
   std::vector<ValuePtr> readers;
   std::unique_lock lock(mutex(Lock::graph));
@@ -45,7 +48,8 @@ void Storage::make_private(const Value* update) {
   }
   // The cheaper of two ways: run the readers now, or leave them the old contents and write to a
   // copy.
-  if (value_->storages == 1 && cost < launch_bytes + static_cast<double>(value_->bytes())) {
+  if (value_->storages == 1 && !value_->lender &&
+      cost < launch_bytes + static_cast<double>(value_->bytes())) {
     lock.unlock();
     evaluate(readers);
     lock.lock();
@@ -62,7 +66,11 @@ void Storage::make_private(const Value* update) {
 }
 
 void Storage::write(const Layout& layout, ValuePtr update) {
-  if (is_covered_by(layout)) return rebind(std::move(update));
+  if (is_covered_by(layout)) {
+    if (!is_shared()) return rebind(std::move(update));
+    const std::scoped_lock lock(mutex(Lock::graph));
+    value_->faults.clear();
+  }
   if (layout.size() == 0) return;
   make_private(update.get());
   const Source target{value_, layout};
@@ -75,7 +83,9 @@ void Storage::write(const Layout& layout, ValuePtr update) {
 
 void Storage::scatter(const Layout& layout, Node store) {
   for (Source& source : store.sources) {
-    if (source.value == value_) source = whole(record_copy(source, value_->dtype));
+    // Shared memory may be the target's under another name.
+    if (source.value == value_ || source.value->sharers > 0)
+      source = whole(record_copy(source, source.value->dtype));
   }
   make_private();
   // Not recorded, since that may evaluate a value, and this one means nothing without its target.

@@ -14,6 +14,8 @@ class Storage {
 
   [[nodiscard]] const ValuePtr& value() const { return value_; }
 
+  [[nodiscard]] bool is_shared() const { return value_->sharers > 0; }
+
   /// Whether `layout` names every element, in order.
   [[nodiscard]] bool is_covered_by(const Layout& layout) const {
     return layout.offset == 0 && layout.size() == value_->size && layout.is_contiguous();
@@ -28,7 +30,8 @@ class Storage {
   /// earlier results as `write` does, and its sources may overlap the target.
   void scatter(const Layout& layout, Node store);
 
-  /// Replaces all the contents by those of a value of equal size. It copies and runs nothing.
+  /// Replaces all the contents by those of a value of equal size. Unless that is shared with the
+  /// outside, it copies and runs nothing.
   void rebind(ValuePtr value);
 
   /// Makes sure that the contents are filled, and that nothing but `update` reads them.

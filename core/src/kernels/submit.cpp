@@ -16,11 +16,11 @@ constexpr std::uint64_t max_deferred = 1024;
 
 class Job {
  public:
-  Job(Invocation call, std::unique_ptr<Task> task, const LaunchOptions& options)
+  Job(Invocation call, std::unique_ptr<Task> task, const LaunchOptions& options, bool is_deferred)
       : call_(std::move(call)),
         task_(std::move(task)),
         is_timed_(options.timed),
-        blocks_(call_, !options.blocking) {}
+        blocks_(call_, is_deferred) {}
 
   Ending run() {
     Ending ending;
@@ -71,6 +71,13 @@ std::function<Scalar()> reader_of(const Array* result) {
   };
 }
 
+/// Work on memory that is shared with the outside is never put off.
+bool uses_shared_array(const Invocation& call) {
+  return std::ranges::any_of(call.arguments, [](const auto& argument) {
+    return argument.region && argument.region->storage && argument.region->storage->is_shared();
+  });
+}
+
 Support device_support(const DeviceState& device) {
   if (!device.takes(OA_DIALECT_OPENCL_C) && !device.takes(OA_DIALECT_CPP)) {
     return {fmt::format("the plugin of {} compiles no custom kernels", device.info().id),
@@ -85,16 +92,17 @@ Support device_support(const DeviceState& device) {
 Event submit(Invocation call, std::unique_ptr<Task> task, const LaunchOptions& options,
              const Array* result) {
   WorkQueue& queue = call.device.deferred();
-  queue.drain(options.blocking ? 0 : max_deferred);
-  if (options.blocking) {
-    Ending ending = Job(std::move(call), std::move(task), options).run();
+  const bool blocks = options.blocking || uses_shared_array(call);
+  queue.drain(blocks ? 0 : max_deferred);
+  if (blocks) {
+    Ending ending = Job(std::move(call), std::move(task), options, false).run();
     if (ending.outcome.error) std::rethrow_exception(ending.outcome.error);
     ending.read_value = reader_of(result);
     return Event(std::make_shared<Completion>(std::move(ending)));
   }
   call.device.open();  // a driver must start before the queue's thread does, to outlive its work
   auto completion = std::make_shared<Completion>(queue);
-  auto job = std::make_shared<Job>(std::move(call), std::move(task), options);
+  auto job = std::make_shared<Job>(std::move(call), std::move(task), options, true);
   queue.push([completion, job = std::move(job), read_value = reader_of(result)]() mutable {
     Ending ending = job->run();
     job.reset();  // by the time the event is done, its memory is no longer in use
