@@ -19,7 +19,7 @@ class Function final : public gpu::Function {
                      .options = fmt::format(
                          "-DOA_HAS_F64={:d} -DOA_HAS_FMA={:d} -DOA_TAKES_HOST_MEMORY={:d}",
                          device.has_float64, (device.float32 & CL_FP_FMA) != 0,
-                         device.hardware.is_cpu && source.has_user_code),
+                         device.hardware.is_cpu),
                      .entry = gpu::entry_point}),
         group_size_(source.group_size) {}
 
