@@ -14,50 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int oldest_major = 11;
 constexpr const char* text_name = "kernel.cu";
 constexpr const char* install_nvrtc =
     "install NVRTC (cuda-nvrtc from NVIDIA) no newer than the driver, and set CUDA_HOME or copy "
     "its libraries beside the plugin";
-
-template <class Function>
-fs::path file_holding(Function* function) {
-  Dl_info info{};
-  return dladdr(reinterpret_cast<void*>(function), &info) != 0 ? info.dli_fname : "";
-}
-
-// The empty one stands for the loader's own search.
-std::vector<fs::path> search_folders() {
-  std::vector<fs::path> folders{file_holding(&search_folders).parent_path(), ""};
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    const char* root = std::getenv(variable);
-    if (root == nullptr || !fs::path(root).is_absolute()) continue;
-    folders.push_back(fs::path(root) / "lib64");
-    folders.push_back(fs::path(root) / "lib");
-  }
-  folders.emplace_back("/usr/local/cuda/lib64");
-  folders.emplace_back("/opt/cuda/lib64");
-  return folders;
-}
-
-Library find_nvrtc(int driver_major) {
-  const std::vector<fs::path> folders = search_folders();
-  for (int major = driver_major; major >= oldest_major; --major) {
-    const std::string name = fmt::format("libnvrtc.so.{}{}", major, major == 11 ? ".2" : "");
-    for (const fs::path& folder : folders) {
-      if (Library library(folder / name); library) return library;
-    }
-    if (Library library(fmt::format("/usr/local/cuda-{}/lib64/{}", major, name)); library) {
-      return library;
-    }
-  }
-  std::string places = "the library path";
-  for (const fs::path& folder : folders) places += folder.empty() ? "" : ", " + folder.string();
-  throw sdk::Failure(OA_UNAVAILABLE,
-                     fmt::format("no libnvrtc.so of CUDA {} to {} could be loaded from {}",
-                                 oldest_major, driver_major, places),
-                     install_nvrtc);
-}
 
 // The assembler says "uses too much shared data (0x10000 bytes, 0xc000 max)".
 void explain_shared_memory(const std::string& log) {
@@ -85,7 +45,7 @@ Build build_of(const sdk::gpu::Source& source) {
 }
 
 Compiler::Compiler(int driver_major) {
-  const Library library = find_nvrtc(driver_major);
+  const Library library = find_library("libnvrtc", driver_major, install_nvrtc);
 #define OA_X(name) library.bind(api_.name, #name, install_nvrtc);
   OA_NVRTC_FUNCTIONS(OA_X)
 #undef OA_X

@@ -1,39 +1,21 @@
-// A shared library that is loaded at run time, so that the plugin loads without it.
+// Finding the libraries of the CUDA Toolkit.
 #pragma once
 
-#include <dlfcn.h>
-#include <fmt/core.h>
-
-#include <omniarray/sdk/backend.hpp>
-#include <string>
+#include <filesystem>
+#include <omniarray/sdk/shared_library.hpp>
 
 namespace omniarray::cuda {
 
-/// It is never unloaded: a driver may have threads of its own.
-class Library {
- public:
-  explicit Library(std::string path)
-      : path_(std::move(path)), handle_(dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    if (handle_ == nullptr) problem_ = dlerror();
-  }
+using Library = sdk::SharedLibrary;
 
-  explicit operator bool() const { return handle_ != nullptr; }
-  /// The loader's reason for failing.
-  [[nodiscard]] const std::string& problem() const { return problem_; }
+/// The newest release of a library, such as "libnvrtc", that a driver for this major version of
+/// CUDA can run. Throws, with the places where it looked and with `cure`, if there is none.
+Library find_library(std::string_view stem, int driver_major, const char* cure);
 
-  template <class Function>
-  void bind(Function*& function, const char* symbol, const char* cure) const {
-    function = reinterpret_cast<Function*>(dlsym(handle_, symbol));
-    if (function == nullptr) {
-      throw sdk::Failure(OA_UNAVAILABLE, fmt::format("{} is too old: it lacks {}", path_, symbol),
-                         cure);
-    }
-  }
-
- private:
-  std::string path_;
-  void* handle_;
-  std::string problem_;
-};
+template <class Function>
+std::filesystem::path file_holding(Function* function) {
+  Dl_info info{};
+  return dladdr(reinterpret_cast<void*>(function), &info) != 0 ? info.dli_fname : "";
+}
 
 }  // namespace omniarray::cuda

@@ -8,6 +8,7 @@
 #include "compiler.hpp"
 #include "driver.hpp"
 #include "handles.hpp"
+#include "matmul.hpp"
 #include "module.hpp"
 #include "staging.hpp"
 
@@ -142,6 +143,7 @@ class Device final : public gpu::Device {
 
   const void* extension(std::string_view name) override {
     if (name == OA_NATIVE_EXTENSION) return handles_.table();
+    if (name == OA_MATMUL_EXTENSION) return cublas_.table();
     return nullptr;
   }
 
@@ -157,6 +159,7 @@ class Device final : public gpu::Device {
   Queue queue_;
   Staging staging_;
   Handles handles_;
+  Cublas cublas_{queue_};
 };
 
 class Backend final : public sdk::Backend {

@@ -6,6 +6,7 @@
 #include "grid_kernel.hpp"
 #include "guard.hpp"
 #include "handles.hpp"
+#include "matmul.hpp"
 
 namespace omniarray::opencl {
 namespace {
@@ -50,7 +51,8 @@ class Device final : public gpu::Device {
       : gpu::Device(pool, properties.hardware, OA_DIALECT_OPENCL_C),
         properties_(properties),
         queue_(properties.id),
-        handles_(properties.id, queue_) {}
+        handles_(properties.id, queue_),
+        clblast_(properties, queue_, pool) {}
 
   oa_buffer* allocate(std::uint64_t bytes) override {
     Owned<cl_mem> buffer = create("allocate memory", clCreateBuffer, queue_.context(),
@@ -114,6 +116,7 @@ class Device final : public gpu::Device {
 
   const void* extension(std::string_view name) override {
     if (name == OA_NATIVE_EXTENSION) return handles_.table();
+    if (name == OA_MATMUL_EXTENSION) return clblast_.table();
     return nullptr;
   }
 
@@ -123,6 +126,7 @@ class Device final : public gpu::Device {
   const Properties& properties_;
   Queue queue_;
   Handles handles_;
+  Clblast clblast_;
 };
 
 class Backend final : public sdk::Backend {

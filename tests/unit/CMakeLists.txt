@@ -5,7 +5,7 @@ omniarray_add_test_program(oa-test-kernel-scenarios kernel_scenarios.cpp)
 
 omniarray_add_test_program(oa-unit-tests
   abi_test.cpp compiler_test.cpp inspection_test.cpp kernel_process_test.cpp loader_test.cpp
-  process_test.cpp save_test.cpp)
+  process_test.cpp product_test.cpp save_test.cpp)
 target_link_libraries(oa-unit-tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(oa-unit-tests oa-test-scenarios oa-test-kernel-scenarios)
 omniarray_add_test(unit COMMAND oa-unit-tests)

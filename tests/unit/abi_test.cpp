@@ -1,6 +1,7 @@
 // What plugins that are already built rely on. Appending a member or an enumerator adds to these
 // lists. Any other change to them needs a new OA_ABI_MAJOR.
 #include <gtest/gtest.h>
+#include <omniarray/abi/matmul.h>
 #include <omniarray/plugin.h>
 
 #include <initializer_list>
@@ -134,6 +135,21 @@ TEST(Abi, EnumeratorsKeepTheirNumbers) {
       OA_OP_ASINH, OA_OP_ACOSH, OA_OP_ATANH, OA_OP_ERF, OA_OP_ERFC, OA_OP_TGAMMA, OA_OP_LGAMMA,
       OA_OP_TO_BITS, OA_OP_FROM_BITS});
   // clang-format on
+}
+
+TEST(Abi, TheMatmulExtensionKeepsItsLayouts) {
+  if (sizeof(void*) != 8) GTEST_SKIP() << "the layouts are those of 64-bit machines";
+  OA_EXPECT_LAYOUT(oa_matrices, 40, AT(buffer, 0, 8), AT(offset, 8, 8), AT(batch_stride, 16, 8),
+                   AT(leading, 24, 8), AT(is_transposed, 32, 4));
+  OA_EXPECT_LAYOUT(oa_product, 160, AT(struct_size, 0, 4), AT(type, 4, 4), AT(batch, 8, 8),
+                   AT(m, 16, 8), AT(n, 24, 8), AT(k, 32, 8), AT(a, 40, 40), AT(b, 80, 40),
+                   AT(c, 120, 40));
+  OA_EXPECT_LAYOUT(oa_matmul, 48, AT(struct_size, 0, 4), AT(context, 8, 8), AT(name, 16, 8),
+                   AT(is_worthwhile, 24, 8), AT(prepare, 32, 8), AT(multiply, 40, 8));
+  expect_counting(
+      "oa_product_type", 0,
+      {OA_PRODUCT_FLOAT32, OA_PRODUCT_FLOAT64, OA_PRODUCT_COMPLEX64, OA_PRODUCT_COMPLEX128});
+  EXPECT_STREQ(OA_MATMUL_EXTENSION, "matmul");
 }
 
 TEST(Abi, FlagsKeepTheirBits) {

@@ -15,6 +15,7 @@
 #include <omniarray/indexing.hpp>
 #include <omniarray/interop.hpp>
 #include <omniarray/io.hpp>
+#include <omniarray/linear_algebra.hpp>
 #include <omniarray/manipulation.hpp>
 #include <omniarray/native_function.hpp>
 #include <omniarray/pattern_kernels.hpp>

@@ -6,10 +6,10 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 
 add_library(omniarray_sdk_host STATIC
   backend.cpp compiler.cpp driver.cpp generator.cpp interpreter.cpp isa.cpp kernel.cpp lanes.cpp
-  schedule.cpp tiling.cpp writer.cpp writer_loops.cpp writer_steps.cpp
+  matmul.cpp openblas.cpp schedule.cpp tiling.cpp writer.cpp writer_loops.cpp writer_steps.cpp
   grid/boxes.cpp grid/code.cpp grid/kernel.cpp grid/stacks.cpp)
 target_link_libraries(omniarray_sdk_host PUBLIC omniarray_sdk
-  PRIVATE ${SLEEF_LIBRARY} ${BOOST_CONTEXT_LIBRARY} Boost::headers)
+  PRIVATE ${SLEEF_LIBRARY} ${BOOST_CONTEXT_LIBRARY} Boost::headers ${CMAKE_DL_LIBS})
 omniarray_embed(omniarray_sdk_host
   calls.h skeleton.h task.h user_maths.h user_totals.h grid/grid_skeleton.h grid/grid_task.h)
 

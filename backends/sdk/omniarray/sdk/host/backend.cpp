@@ -7,6 +7,7 @@
 #include <omniarray/sdk/host/grid/kernel.hpp>
 #include <omniarray/sdk/host/isa.hpp>
 #include <omniarray/sdk/host/kernel.hpp>
+#include <omniarray/sdk/host/matmul.hpp>
 
 namespace omniarray::sdk::host {
 namespace {
@@ -85,6 +86,11 @@ class HostDevice final : public Device {
 
   void synchronize() override {}
 
+  const void* extension(std::string_view name) override {
+    if (name == OA_MATMUL_EXTENSION) return multiplier_.table();
+    return nullptr;
+  }
+
  private:
   void copy(char* target, const char* source, std::uint64_t bytes) const {
     const auto size = static_cast<std::int64_t>(bytes);
@@ -97,6 +103,7 @@ class HostDevice final : public Device {
   bool may_compile_;
   const Workers& workers_;
   oa_pool* pool_;
+  HostMultiplier multiplier_{workers_};
 };
 
 }  // namespace
