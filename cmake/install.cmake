@@ -27,6 +27,8 @@ endforeach()
 
 # Plugins and programs are OPTIONAL, so that a build of only some of them can be installed.
 get_property(plugins GLOBAL PROPERTY OMNIARRAY_BACKENDS)
+get_property(companions GLOBAL PROPERTY OMNIARRAY_COMPANIONS)
+list(APPEND plugins ${companions})
 list(TRANSFORM plugins PREPEND omniarray_)
 foreach(plugin IN LISTS plugins)
   set_property(TARGET ${plugin} APPEND PROPERTY INSTALL_RPATH "$ORIGIN" "$ORIGIN/../../${bundle_dir}")

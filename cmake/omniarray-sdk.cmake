@@ -40,7 +40,7 @@ function(_omniarray_import name)
     target_link_libraries(omniarray::${name} INTERFACE ${ARGN})
   endif()
 endfunction()
-_omniarray_import(sdk omniarray::abi fmt::fmt Threads::Threads)
+_omniarray_import(sdk omniarray::abi fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 _omniarray_import(sdk_host omniarray::sdk "${OMNIARRAY_SLEEF_LIBRARY}" "${OMNIARRAY_BOOST_CONTEXT_LIBRARY}")
 _omniarray_import(sdk_gpu omniarray::sdk)
 

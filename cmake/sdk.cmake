@@ -8,6 +8,6 @@ install(FILES $<TARGET_FILE:omniarray_sdk> $<TARGET_FILE:omniarray_sdk_host>
 # The folders that are left out are already inside those libraries, as code or as text.
 install(DIRECTORY backends/sdk/omniarray DESTINATION include
         FILES_MATCHING PATTERN *.hpp PATTERN *task.h
-        REGEX "/sdk/(gpu/kernels|host/primitives|opencl_c/parts)$" EXCLUDE)
+        REGEX "/sdk/(gpu/kernels|host/primitives|host/sorting|opencl_c/parts)$" EXCLUDE)
 
 install(FILES cmake/omniarray-sdk.cmake DESTINATION ${package_dir})

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build_packages=(
   g++ gfortran cmake ninja-build ccache pkg-config dpkg-dev
   libboost-dev libboost-context-dev libfmt-dev libxxhash-dev libsleef-dev libdlpack-dev
-  libopenblas0 libclblast1
+  libopenblas0 libclblast1 libhwy-dev
   libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd
   libcli11-dev nlohmann-json3-dev libcsv-dev libfast-float-dev
   libgtest-dev libgmock-dev libbenchmark-dev

@@ -12,5 +12,7 @@ target_include_directories(omniarray_cuda_compiler SYSTEM PUBLIC ${CUDAToolkit_I
 target_link_libraries(omniarray_cuda_compiler PUBLIC omniarray_sdk_gpu ${CMAKE_DL_LIBS})
 omniarray_embed(omniarray_cuda_compiler dialect.cuh grid.cuh native.cuh)
 
-omniarray_add_plugin(cuda driver.cpp handles.cpp matmul.cpp module.cpp plugin.cpp staging.cpp)
+omniarray_add_plugin(cuda driver.cpp handles.cpp matmul.cpp module.cpp plugin.cpp sort.cpp staging.cpp)
 target_link_libraries(omniarray_cuda PRIVATE omniarray_cuda_compiler)
+
+include(cub_sort.cmake)

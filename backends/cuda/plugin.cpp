@@ -10,6 +10,7 @@
 #include "handles.hpp"
 #include "matmul.hpp"
 #include "module.hpp"
+#include "sort.hpp"
 #include "staging.hpp"
 
 namespace omniarray::cuda {
@@ -144,6 +145,7 @@ class Device final : public gpu::Device {
   const void* extension(std::string_view name) override {
     if (name == OA_NATIVE_EXTENSION) return handles_.table();
     if (name == OA_MATMUL_EXTENSION) return cublas_.table();
+    if (name == OA_SORT_EXTENSION) return sorter_.table();
     return nullptr;
   }
 
@@ -160,6 +162,7 @@ class Device final : public gpu::Device {
   Staging staging_;
   Handles handles_;
   Cublas cublas_{queue_};
+  Sorter sorter_{*this, queue_};
 };
 
 class Backend final : public sdk::Backend {

@@ -7,6 +7,7 @@
 #include "guard.hpp"
 #include "handles.hpp"
 #include "matmul.hpp"
+#include "sort.hpp"
 
 namespace omniarray::opencl {
 namespace {
@@ -117,6 +118,7 @@ class Device final : public gpu::Device {
   const void* extension(std::string_view name) override {
     if (name == OA_NATIVE_EXTENSION) return handles_.table();
     if (name == OA_MATMUL_EXTENSION) return clblast_.table();
+    if (name == OA_SORT_EXTENSION && sorter_.is_available()) return sorter_.table();
     return nullptr;
   }
 
@@ -127,6 +129,7 @@ class Device final : public gpu::Device {
   Queue queue_;
   Handles handles_;
   Clblast clblast_;
+  Sorter sorter_{*this, queue_};
 };
 
 class Backend final : public sdk::Backend {

@@ -5,7 +5,7 @@ target_compile_options(omniarray_spoiler PRIVATE -O0)
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/examples/plugin/sidecar.cpp
   PROPERTY COMPILE_DEFINITIONS oa_plugin_entry=sound_plugin_entry)
 
-omniarray_add_test_program(oa-kit-tests kit_test.cpp)
+omniarray_add_test_program(oa-kit-tests kit_test.cpp sort_test.cpp)
 add_dependencies(oa-kit-tests oa-conformance)
 omniarray_add_test(kit COMMAND oa-kit-tests --gtest_filter=Kit.*:Faults.*)
 

@@ -18,6 +18,12 @@ foreach(backend IN ITEMS opencl cuda)
   endif()
 endforeach()
 
+# A GPU's sort even on a CPU, in several launches for each step.
+if(TARGET omniarray_opencl)
+  omniarray_add_test(gpu.opencl.sort COMMAND oa-conformance --gtest_filter=Sorting.Both*ManyRows/*
+    ENVIRONMENT OMNIARRAY_TEST_BACKENDS=opencl OMNIARRAY_GPU_TUNING=gpu,max_groups=3)
+endif()
+
 if(TARGET omniarray_cuda)
   find_package(CUDAToolkit QUIET)
   add_library(omniarray_nvrtc MODULE nvrtc_plugin.cpp)

@@ -2,6 +2,7 @@
 // memory: every download is zeros.
 #include <cstring>
 #include <omniarray/sdk/gpu/device.hpp>
+#include <omniarray/sdk/gpu/sort.hpp>
 
 #include "grid_kernel.hpp"
 
@@ -65,12 +66,18 @@ class Device final : public gpu::Device {
     });
   }
 
+  const void* extension(std::string_view name) override {
+    if (name == OA_SORT_EXTENSION) return sorter_.table();
+    return nullptr;
+  }
+
  private:
   void require_binary(const cuda::Build& build) const {
     if (compiler_.binary(build, hopper).image.empty()) throw sdk::Failure(OA_FAILED, "no binary");
   }
 
   const cuda::Compiler& compiler_;
+  gpu::MergeSorter sorter_{*this};
 };
 
 class Backend final : public sdk::Backend {

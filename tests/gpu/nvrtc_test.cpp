@@ -49,6 +49,15 @@ TEST_F(Nvrtc, CompilesEachCaseWithItsSchedule) {
   }
 }
 
+TEST_F(Nvrtc, CompilesEachStepOfASort) {
+  const auto steps = compiled_by([] {
+    eval(sort(asarray(std::vector<std::int8_t>(5000))));
+    eval(argsort(asarray(std::vector<double>(5000))));
+  });
+  EXPECT_EQ(steps, (std::multiset<std::string>{"u8:tiles", "u8:cuts", "u8:merge", "f64:tiles",
+                                               "f64:cuts", "f64:merge"}));
+}
+
 TEST_F(Nvrtc, CompilesEveryScheduleWith64BitIndices) {
   const auto schedules = compiled_by([] {
     const Array x = astype(arange(std::int64_t{5} << 30), uint16);

@@ -2,6 +2,7 @@
 // lists. Any other change to them needs a new OA_ABI_MAJOR.
 #include <gtest/gtest.h>
 #include <omniarray/abi/matmul.h>
+#include <omniarray/abi/sort.h>
 #include <omniarray/plugin.h>
 
 #include <initializer_list>
@@ -150,6 +151,16 @@ TEST(Abi, TheMatmulExtensionKeepsItsLayouts) {
       "oa_product_type", 0,
       {OA_PRODUCT_FLOAT32, OA_PRODUCT_FLOAT64, OA_PRODUCT_COMPLEX64, OA_PRODUCT_COMPLEX128});
   EXPECT_STREQ(OA_MATMUL_EXTENSION, "matmul");
+}
+
+TEST(Abi, TheSortExtensionKeepsItsLayout) {
+  if (sizeof(void*) != 8) GTEST_SKIP() << "the layouts are those of 64-bit machines";
+  OA_EXPECT_LAYOUT(oa_sort_job, 40, AT(struct_size, 0, 4), AT(dtype, 4, 2), AT(flags, 6, 2),
+                   AT(rows, 8, 8), AT(length, 16, 8), AT(source, 24, 8), AT(target, 32, 8));
+  OA_EXPECT_LAYOUT(oa_sort_extension, 24, AT(struct_size, 0, 4), AT(context, 8, 8),
+                   AT(sort, 16, 8));
+  expect_bits("oa_sort_flag", {OA_SORT_DESCENDING, OA_SORT_POSITIONS});
+  EXPECT_STREQ(OA_SORT_EXTENSION, "sort");
 }
 
 TEST(Abi, FlagsKeepTheirBits) {

@@ -23,4 +23,5 @@
 #include <omniarray/random.hpp>
 #include <omniarray/reductions.hpp>
 #include <omniarray/settings.hpp>
+#include <omniarray/sorting.hpp>
 #include <omniarray/type_info.hpp>

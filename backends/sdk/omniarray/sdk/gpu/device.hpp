@@ -32,6 +32,8 @@ class Device : public sdk::Device {
       : pool_(pool), tuning_(tuning_for(hardware)), dialect_(dialect) {}
 
   [[nodiscard]] oa_dialect dialect() const { return dialect_; }
+  [[nodiscard]] oa_pool* pool() const { return pool_; }
+  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
 
   /// Compiles nothing yet: each launch picks a variant, and builds it if it is new.
   std::unique_ptr<Kernel> compile(Program program) final;

@@ -8,6 +8,7 @@
 #include <omniarray/sdk/host/isa.hpp>
 #include <omniarray/sdk/host/kernel.hpp>
 #include <omniarray/sdk/host/matmul.hpp>
+#include <omniarray/sdk/host/sort.hpp>
 
 namespace omniarray::sdk::host {
 namespace {
@@ -88,6 +89,7 @@ class HostDevice final : public Device {
 
   const void* extension(std::string_view name) override {
     if (name == OA_MATMUL_EXTENSION) return multiplier_.table();
+    if (name == OA_SORT_EXTENSION && Sorter::is_available()) return sorter_.table();
     return nullptr;
   }
 
@@ -104,6 +106,7 @@ class HostDevice final : public Device {
   const Workers& workers_;
   oa_pool* pool_;
   HostMultiplier multiplier_{workers_};
+  Sorter sorter_{workers_};
 };
 
 }  // namespace
