@@ -11,6 +11,12 @@ namespace omniarray {
 /// Throws FileError, or TypeError or ShapeError for a sound file whose array cannot be held.
 OA_API Array load(const std::filesystem::path& path, std::optional<Device> device = {});
 
+/// Reads only these entries of the first axis, in steps of 1. The result is in row-major order.
+OA_API Array load(const std::filesystem::path& path, Slice rows, std::optional<Device> device = {});
+
+/// The shape of the array in a .npy file, from its header.
+OA_API Shape stored_shape(const std::filesystem::path& path);
+
 /// Writes the bytes that `numpy.save` would, to exactly this path. The file is replaced in one
 /// step, so after an error or a crash it is either as it was or complete. Throws FileError.
 OA_API void save(const std::filesystem::path& path, const Array& x);

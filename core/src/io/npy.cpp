@@ -1,5 +1,6 @@
 // Moving elements between .npy files and devices, a piece at a time.
 #include <cstring>
+#include <omniarray/creation.hpp>
 #include <omniarray/io.hpp>
 
 #include "io/npy_header.hpp"
@@ -97,29 +98,92 @@ void write_elements(Replacement& file, const Array& x) {
   write_in_pieces(file, x, staging);
 }
 
+/// An open file, and its header.
+struct NpyFile {
+  explicit NpyFile(const std::filesystem::path& path)
+      : file(fmt::format("load: '{}'", path.string()), path), header(read_header(file)) {}
+
+  /// Fills `target` with the elements from number `first` on, in the file's order.
+  void read(std::int64_t first, std::span<std::byte> target) const {
+    read_piece(file, header.data_offset + first * header.type.bytes, header.type, target);
+  }
+
+  /// The same, as a new array.
+  Array read(std::int64_t first, const Dims& shape, DeviceState& state) const {
+    const DType dtype = header.type.dtype;
+    check_type(file.context(), state, dtype);
+    Array array = allocate_array(state, dtype, shape);
+    oa_buffer* buffer = array.view().storage->value()->buffer.get();
+    const std::int64_t bytes = array.size() * item_size(dtype);
+    std::vector<std::byte> staging(state.is_host() ? 0 : std::min(bytes, piece_bytes));
+    for (std::int64_t done = 0; done < bytes; done += piece_bytes) {
+      const std::span piece(
+          state.is_host() ? reinterpret_cast<std::byte*>(buffer) + done : staging.data(),
+          std::min(bytes - done, piece_bytes));
+      read(first + done / item_size(dtype), piece);
+      if (!state.is_host()) state.upload(buffer, done, piece.data(), piece.size());
+    }
+    return array;
+  }
+
+  /// In Fortran order, the same rows are a short run in each column.
+  Array read_across_columns(std::int64_t first, const Dims& shape, DeviceState& state) const {
+    constexpr std::int64_t least_run = 256;
+    const DType dtype = header.type.dtype;
+    check_type(file.context(), state, dtype);
+    Array array = allocate_array(state, dtype, shape);
+    const std::int64_t columns = array.size() / shape[0];
+    const std::int64_t step = std::max(piece_bytes / item_size(dtype) / columns, least_run);
+    Shape reversed(shape.rbegin(), shape.rend());
+    std::vector<std::byte> runs;
+    for (std::int64_t row = 0; row < shape[0]; row += step) {
+      reversed.back() = std::min(step, shape[0] - row);
+      const std::int64_t run_bytes = reversed.back() * item_size(dtype);
+      runs.resize(columns * run_bytes);
+      for (std::int64_t column = 0; column < columns; ++column) {
+        read(column * header.shape[0] + first + row,
+             std::span(runs).subspan(column * run_bytes, run_bytes));
+      }
+      array[slice(row, row + step)] = from_bytes(runs, reversed, dtype, Device(state)).T();
+    }
+    return array;
+  }
+
+  InputFile file;
+  NpyHeader header;
+};
+
 }  // namespace
 
 Array load(const std::filesystem::path& path, std::optional<Device> device) {
-  const InputFile file(fmt::format("load: '{}'", path.string()), path);
-  NpyHeader header = read_header(file);
-  const StoredType& type = header.type;
-  DeviceState& state = device_or_default(device);
-  check_type(file.context(), state, type.dtype);
-  if (header.is_fortran_order) std::ranges::reverse(header.shape);
-  ValuePtr value = allocate(state, type.dtype, header.shape);
+  const NpyFile npy(path);
+  Dims shape = npy.header.shape;
+  if (npy.header.is_fortran_order) std::ranges::reverse(shape);
+  const Array array = npy.read(0, shape, device_or_default(device));
+  return npy.header.is_fortran_order ? array.T() : array;
+}
 
-  oa_buffer* buffer = value->buffer.get();
-  const std::int64_t bytes = value->size * item_size(type.dtype);
-  std::vector<std::byte> staging(state.is_host() ? 0 : std::min(bytes, piece_bytes));
-  for (std::int64_t done = 0; done < bytes; done += piece_bytes) {
-    const std::span piece(
-        state.is_host() ? reinterpret_cast<std::byte*>(buffer) + done : staging.data(),
-        std::min(bytes - done, piece_bytes));
-    read_piece(file, header.data_offset + done / item_size(type.dtype) * type.bytes, type, piece);
-    if (!state.is_host()) state.upload(buffer, done, piece.data(), piece.size());
+Array load(const std::filesystem::path& path, Slice rows, std::optional<Device> device) {
+  const NpyFile npy(path);
+  Dims shape = npy.header.shape;
+  if (shape.empty()) fail<ShapeError>(npy.file.context(), "an array with no axes has no rows");
+  if (rows.step != 1) {
+    fail<ValueError>(npy.file.context(), "the rows' step must be 1, not {}", rows.step);
   }
-  const Array array = make_array(std::move(value));
-  return header.is_fortran_order ? array.T() : array;
+  const auto clipped = [extent = shape[0]](std::int64_t bound) {
+    return std::clamp<std::int64_t>(bound < 0 ? bound + extent : bound, 0, extent);
+  };
+  const std::int64_t first = clipped(rows.start.value_or(0));
+  shape[0] = std::max<std::int64_t>(clipped(rows.stop.value_or(shape[0])) - first, 0);
+  DeviceState& state = device_or_default(device);
+  if (product(shape) == 0) return npy.read(0, shape, state);
+  return npy.header.is_fortran_order ? npy.read_across_columns(first, shape, state)
+                                     : npy.read(product(shape) / shape[0] * first, shape, state);
+}
+
+Shape stored_shape(const std::filesystem::path& path) {
+  const NpyFile npy(path);
+  return {npy.header.shape.begin(), npy.header.shape.end()};
 }
 
 void save(const std::filesystem::path& path, const Array& x) {
