@@ -1,9 +1,9 @@
 # Runs at install time. Copies the shared libraries that `binaries` need into `bundle_dir`.
 cmake_policy(VERSION 3.22)
 
-# These must match the target machine's kernel, driver or other libraries, so it provides them.
+# These must match the target machine's kernel, driver, launcher or other libraries, so it provides them.
 set(provided
-  "^ld-linux" "^lib(c|m|mvec|dl|rt|pthread|stdc\\+\\+|gcc_s)\\.so" "^lib(cuda|nvidia|nvrtc|cublas)")
+  "^ld-linux" "^lib(c|m|mvec|dl|rt|pthread|stdc\\+\\+|gcc_s)\\.so" "^lib(cuda|nvidia|nvrtc|cublas|mpi)")
 
 # One at a time, since two binaries may find one library in different folders.
 set(libraries "")

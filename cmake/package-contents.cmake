@@ -19,6 +19,11 @@ endif()
 # must work: another one that lacks a library is reported as unusable.
 file(GLOB required "${root}/bin/*" "${root}/lib/*.so" "${root}/lib/omniarray/omniarray_serial.so")
 file(GLOB optional "${root}/lib/omniarray/*.so")
+file(GLOB mpi "${root}/lib/libomniarray_mpi.so")
+if(mpi)
+  list(REMOVE_ITEM required ${mpi})
+  list(APPEND optional ${mpi})
+endif()
 list(TRANSFORM required PREPEND -e)
 list(TRANSFORM optional PREPEND -e)
 

@@ -9,6 +9,7 @@ build_packages=(
   libopenblas0 libclblast1 libhwy-dev
   libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd
   libcli11-dev nlohmann-json3-dev libcsv-dev libfast-float-dev
+  libopenmpi-dev openmpi-bin
   libgtest-dev libgmock-dev libbenchmark-dev
 )
 

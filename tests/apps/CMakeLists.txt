@@ -6,10 +6,22 @@ target_link_libraries(oa-apps-tests PRIVATE omniarray::cluster GTest::gmock)
 target_include_directories(oa-apps-tests PRIVATE ${PROJECT_SOURCE_DIR}/libs/cluster/src)
 
 foreach(backend IN LISTS backends)
-  omniarray_add_test(kmeans.${backend} COMMAND oa-apps-tests --gtest_filter=KMeans.*/${backend}*)
+  omniarray_add_test(kmeans.${backend} COMMAND oa-apps-tests --gtest_filter=KMeans.*/${backend}*:Bounds.*/${backend}*)
   omniarray_add_test(kmeans.${backend}.large LARGE
     COMMAND oa-apps-tests --gtest_filter=LargeKMeans.*/${backend}*)
 endforeach()
+
+if(TARGET omniarray_mpi AND MPIEXEC_EXECUTABLE)
+  omniarray_add_test_program(oa-mpi-tests mpi_test.cpp)
+  target_link_libraries(oa-mpi-tests PRIVATE omniarray::cluster omniarray::mpi GTest::gmock)
+  # Open MPI's settings: shared memory only, on any number of cores, and as root in a container.
+  foreach(ranks IN ITEMS 1 2 4)
+    omniarray_add_test(mpi.${ranks}
+      COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:oa-mpi-tests> --gtest_brief=1
+      ENVIRONMENT OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
+                  OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+  endforeach()
+endif()
 
 if(NOT OMNIARRAY_APPS)
   return()

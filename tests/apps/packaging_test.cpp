@@ -27,7 +27,7 @@ TEST(Linking, ApplicationsSeeNoBackendsLibrary) {
     const std::string names =
         output_of(shell, fmt::format("ldd {}/{} | awk '{{ print $1 }}'", word(OA_BUILD_DIR), file));
     EXPECT_THAT(names, HasSubstr("libc.so"));
-    EXPECT_THAT(names, Not(ContainsRegex("cuda|nvrtc|OpenCL|libg?omp|tbb|boost"))) << file;
+    EXPECT_THAT(names, Not(ContainsRegex("cuda|nvrtc|OpenCL|libg?omp|tbb|boost|mpi"))) << file;
   }
 }
 
@@ -70,6 +70,8 @@ TEST_F(MovedTree, NeedsOnlyTheSystemsRuntimeAndDrivers) {
   for (const char* folder : {"bin", "lib", "lib/omniarray"}) {
     for (const auto& entry : fs::directory_iterator(tree / folder)) {
       if (entry.is_directory()) continue;
+      // MPI must be the launcher's own, with whatever that needs.
+      if (entry.path().filename().string().starts_with("libomniarray_mpi")) continue;
       std::istringstream lines(output_of(shell, "env -u LD_LIBRARY_PATH ldd " + word(entry)));
       for (std::string line; std::getline(lines >> std::ws, line);) {
         if (line.find(" => " + tree.string()) != std::string::npos) {
@@ -138,7 +140,7 @@ TEST_F(Package, TheDebRequiresNoOptionalBackendsLibrary) {
   const std::string recommended = field("Recommends");
   for (const char* package : {"libc6", "libstdc++6", "libxxhash", "libsleef", "libcsv"})
     EXPECT_THAT(required, HasSubstr(package));
-  EXPECT_THAT(required, Not(ContainsRegex("libg?omp|tbb|opencl|benchmark|omniarray")));
+  EXPECT_THAT(required, Not(ContainsRegex("libg?omp|tbb|opencl|benchmark|omniarray|mpi")));
   for (const auto& [backend, package] :
        {std::pair{"openmp", "libg?omp"}, {"tbb", "libtbb"}, {"opencl", "libopencl1"}}) {
     if (!fs::exists(tree / fmt::format("lib/omniarray/omniarray_{}.so", backend))) continue;

@@ -10,8 +10,10 @@
 namespace omniarray::cluster {
 namespace {
 
-double largest_value(DType dtype) {
-  return dtype == float32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+void check_not_complex(std::string_view caller, std::string_view noun, const Array& x) {
+  if (is_complex(x.dtype())) {
+    throw TypeError(fmt::format("{}: {} must be real, not {}", caller, noun, name(x.dtype())));
+  }
 }
 
 }  // namespace
@@ -22,48 +24,76 @@ void check_shapes(std::string_view caller, const Array& points, const Array& cen
         fmt::format("{}: points and centres must be (n, d) and (k, d), not ({}) and ({})", caller,
                     fmt::join(points.shape(), ", "), fmt::join(centres.shape(), ", ")));
   }
+  check_not_complex(caller, "points", points);
+  check_not_complex(caller, "centres", centres);
 }
 
-void check_cluster_count(std::string_view caller, const Array& points, std::int64_t k) {
+void check_points(std::string_view caller, const Array& points,
+                  const std::optional<Array>& weights) {
   if (points.ndim() != 2 || points.shape(1) == 0) {
     throw ShapeError(fmt::format("{}: points must be (n, d) with d at least 1, not ({})", caller,
                                  fmt::join(points.shape(), ", ")));
   }
-  if (k < 1) throw ValueError(fmt::format("{}: k must be at least 1, not {}", caller, k));
-  if (k > points.shape(0)) {
-    throw ValueError(fmt::format("{}: k = {} is more than the number of points, {}", caller, k,
-                                 points.shape(0)));
+  check_not_complex(caller, "points", points);
+  if (!weights) return;
+  if (weights->shape() != Shape{points.shape(0)}) {
+    throw ShapeError(fmt::format("{}: {} points need one weight each, not weights of shape ({})",
+                                 caller, points.shape(0), fmt::join(weights->shape(), ", ")));
+  }
+  check_not_complex(caller, "weights", *weights);
+}
+
+void check_real(std::string_view caller, std::string_view noun, DType dtype) {
+  if (dtype != float32 && dtype != float64) {
+    throw TypeError(
+        fmt::format("{}: {} must be float32 or float64, not {}", caller, noun, name(dtype)));
   }
 }
 
-void check_real(std::string_view caller, const Array& points) {
-  if (!is_floating(points.dtype())) {
-    throw TypeError(fmt::format("{}: points must be float32 or float64, not {}: use astype", caller,
-                                name(points.dtype())));
-  }
+void check_centres(std::string_view caller, const Array& points, const Array& centres) {
+  check_shapes(caller, points, centres);
+  if (centres.shape(0) == 0) throw ShapeError(fmt::format("{}: there are no centres", caller));
+  check_finite(caller, "centre", centres, 0);
 }
 
-void check_coordinates(std::string_view caller, std::string_view noun, const Array& rows,
-                       std::int64_t terms) {
-  const std::int64_t columns = rows.shape(1);
-  const double largest_distance =
-      std::min(largest_value(rows.dtype()),
-               largest_value(rows.device().default_real()) / static_cast<double>(terms));
-  const double limit = std::sqrt(largest_distance / static_cast<double>(columns)) / 2;
-  if (max(abs(rows)).item<double>() <= limit) return;
-
-  const auto position = argmax(abs(rows)).item<std::int64_t>();
-  const std::int64_t row = position / columns;
-  const std::int64_t column = position % columns;
+void check_finite(std::string_view caller, std::string_view noun, const Array& rows,
+                  std::int64_t first) {
+  const auto position = argmin(isfinite(rows)).item<std::int64_t>();
+  const std::int64_t row = position / rows.shape(1);
+  const std::int64_t column = position % rows.shape(1);
   const auto value = rows[{row, column}].item<double>();
-  const std::string where = fmt::format("{}: coordinate {} of {} {}", caller, column, noun, row);
-  if (!std::isfinite(value)) {
-    throw ValueError(fmt::format("{} is {}: every coordinate must be finite", where,
-                                 std::isnan(value) ? "NaN" : "infinite"));
+  if (std::isfinite(value)) return;
+  throw ValueError(fmt::format("{}: coordinate {} of {} {} is {}: every coordinate must be finite",
+                               caller, column, noun, first + row,
+                               std::isnan(value) ? "NaN" : "infinite"));
+}
+
+void check_options(std::string_view caller, const Array& points, std::int64_t k,
+                   const KMeansOptions& options) {
+  if (k < 1) throw ValueError(fmt::format("{}: k must be at least 1, not {}", caller, k));
+  if (constexpr auto most = std::numeric_limits<std::int32_t>::max(); k > most) {
+    throw ValueError(fmt::format("{}: k must be at most {}, not {}", caller, most, k));
   }
-  throw ValueError(fmt::format(
-      "{} is {:g}, and squared distances would overflow {}: scale the data below {:.1e}", where,
-      value, name(rows.dtype()), limit));
+  if (options.restarts < 1 || options.max_iterations < 1) {
+    throw ValueError(
+        fmt::format("{}: restarts and max_iterations must be at least 1, not {} and {}", caller,
+                    options.restarts, options.max_iterations));
+  }
+  if (!std::isfinite(options.tolerance) || options.tolerance < 0) {
+    throw ValueError(fmt::format("{}: tolerance must be finite and at least 0, not {}", caller,
+                                 options.tolerance));
+  }
+  if (!options.start) return;
+  if (options.restarts != 1) {
+    throw ValueError(
+        fmt::format("{}: {} restarts from given centres would all be the same: leave restarts at 1",
+                    caller, options.restarts));
+  }
+  check_centres(caller, points, *options.start);
+  if (options.start->shape(0) != k) {
+    throw ShapeError(fmt::format("{}: k = {}, but there are {} starting centres", caller, k,
+                                 options.start->shape(0)));
+  }
 }
 
 }  // namespace omniarray::cluster

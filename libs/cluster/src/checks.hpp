@@ -1,7 +1,7 @@
 // Argument checks. `caller` is the public function's name, which starts each message.
 #pragma once
 
-#include <omniarray/array.hpp>
+#include <omniarray/cluster.hpp>
 #include <string_view>
 
 namespace omniarray::cluster {
@@ -9,14 +9,22 @@ namespace omniarray::cluster {
 /// Points are (n, d) and centres are (k, d).
 void check_shapes(std::string_view caller, const Array& points, const Array& centres);
 
-/// Points are (n, d) with d > 0, and k is from 1 to n.
-void check_cluster_count(std::string_view caller, const Array& points, std::int64_t k);
+/// Points are (n, d) with d > 0, and any weights are (n). Neither is complex.
+void check_points(std::string_view caller, const Array& points,
+                  const std::optional<Array>& weights);
 
-void check_real(std::string_view caller, const Array& points);
+/// `noun` says what has this type, which must be float32 or float64.
+void check_real(std::string_view caller, std::string_view noun, DType dtype);
 
-/// Every coordinate of `rows` is finite, and small enough that no squared distance overflows, nor a
-/// sum of `terms` of them. `noun` is what one row is called. This waits for the device.
-void check_coordinates(std::string_view caller, std::string_view noun, const Array& rows,
-                       std::int64_t terms);
+/// There is at least one centre, and all are finite. This waits for the device.
+void check_centres(std::string_view caller, const Array& points, const Array& centres);
+
+/// Throws for the first coordinate that is not finite. `noun` is what one of `rows` is called, and
+/// `first` is the number of the first.
+void check_finite(std::string_view caller, std::string_view noun, const Array& rows,
+                  std::int64_t first);
+
+void check_options(std::string_view caller, const Array& points, std::int64_t k,
+                   const KMeansOptions& options);
 
 }  // namespace omniarray::cluster

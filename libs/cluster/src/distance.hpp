@@ -4,6 +4,9 @@
 
 namespace omniarray::cluster {
 
+/// Unlike `astype`, it records no copy of what has the type already, which a kernel might store.
+inline Array cast(const Array& x, DType dtype) { return x.dtype() == dtype ? x : astype(x, dtype); }
+
 /// Squared distances along the last axis; the other axes broadcast. The expanded form
 /// |a|^2 - 2ab + |b|^2 is avoided because it cancels on data far from the origin.
 inline Array squared_distance(const Array& a, const Array& b) {
@@ -11,9 +14,10 @@ inline Array squared_distance(const Array& a, const Array& b) {
   return sum(delta * delta, -1);
 }
 
-/// (n): each point's squared distance to its nearest centre.
-inline Array distance_to_nearest(const Array& points, const Array& centres) {
-  return min(squared_distance(expand_dims(points, 1), centres), 1);
+/// The same, squared and added in the device's widest type, where the order hardly matters.
+inline Array wide_squared_distance(const Array& a, const Array& b) {
+  const Array delta = cast(a - b, a.device().default_real());
+  return sum(delta * delta, -1);
 }
 
 }  // namespace omniarray::cluster

@@ -3,98 +3,21 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <limits>
 #include <omniarray/cluster.hpp>
+#include <utility>
 
+#include "assigner.hpp"
 #include "checks.hpp"
-#include "distance.hpp"
+#include "closest.hpp"
+#include "precision.hpp"
+#include "seeding.hpp"
+#include "statistics.hpp"
 
 namespace omniarray::cluster {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-void check_options(const KMeansOptions& options) {
-  if (options.restarts < 1 || options.max_iterations < 1) {
-    throw ValueError(
-        fmt::format("kmeans: restarts and max_iterations must be at least 1, not {} and {}",
-                    options.restarts, options.max_iterations));
-  }
-  if (!std::isfinite(options.tolerance) || options.tolerance < 0) {
-    throw ValueError(
-        fmt::format("kmeans: tolerance must be finite and at least 0, not {}", options.tolerance));
-  }
-  if (options.start && options.restarts != 1) {
-    throw ValueError(fmt::format(
-        "kmeans: {} restarts from given centres would all be the same: leave restarts at 1",
-        options.restarts));
-  }
-}
-
-Array checked_start(const Array& points, std::int64_t k, const Array& start) {
-  check_shapes("kmeans", points, start);
-  if (start.shape(0) != k) {
-    throw ShapeError(
-        fmt::format("kmeans: k = {}, but there are {} starting centres", k, start.shape(0)));
-  }
-  Array centres = astype(start, points.dtype());
-  check_coordinates("kmeans", "starting centre", centres, points.shape(0));
-  return centres;
-}
-
-/// The sum of the centres' squared moves, or NaN if a cluster is empty: one number, so that an
-/// iteration costs one read.
-Array movement(const Array& centres, const LloydStep& step) {
-  return sum(where(expand_dims(step.sizes, 1) > 0, square(step.centres - centres),
-                   std::numeric_limits<double>::quiet_NaN()));
-}
-
-/// Moves each empty cluster's centre to the point that is then farthest from any centre. Gives
-/// nothing if every point is on a centre already. The others stay where they are: the mean of equal
-/// points can be off by a rounding, and chasing that error would never end.
-std::optional<Array> relocate_empty(const Array& points, const Array& centres, const Array& sizes) {
-  Array closest = distance_to_nearest(points, centres);
-  eval(closest);
-  if (max(closest).item<double>() == 0) return std::nullopt;
-
-  Array moved = centres.copy();
-  const auto counts = sizes.to_vector<std::int64_t>();
-  for (std::size_t cluster = 0; cluster < counts.size(); ++cluster) {
-    if (counts[cluster] != 0) continue;
-    const Array farthest = take(points, argmax(closest), 0);
-    closest = minimum(closest, squared_distance(points, farthest));
-    eval(farthest, closest);
-    moved[cluster] = farthest;
-  }
-  return moved;
-}
-
-/// Iterates from one start, and appends each iteration's time to `seconds`.
-KMeansResult run_lloyd(const Array& points, const Array& start, int max_iterations,
-                       double least_movement, std::vector<double>& seconds) {
-  KMeansResult run{.centres = start};
-  while (!run.converged && run.iterations < max_iterations) {
-    const auto began = Clock::now();
-    const LloydStep step = lloyd_step(points, run.centres);
-    const Array pending_movement = movement(run.centres, step);
-    eval(step.centres, step.sizes, pending_movement);
-    const auto moved = pending_movement.item<double>();
-    seconds.push_back(std::chrono::duration<double>(Clock::now() - began).count());
-    ++run.iterations;
-
-    if (!std::isnan(moved)) {
-      run.centres = step.centres;
-      run.converged = moved <= least_movement;
-    } else if (const auto relocated = relocate_empty(points, run.centres, step.sizes)) {
-      run.centres = *relocated;
-    } else {
-      run.converged = true;
-    }
-  }
-  const DType wide = points.device().default_real();
-  run.inertia = sum(distance_to_nearest(points, run.centres), 0, {.dtype = wide}).item<double>();
-  return run;
-}
+using std::int64_t;
 
 double median(std::vector<double> values) {
   const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
@@ -102,33 +25,186 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-}  // namespace
+Rows rounded(const Dataset& data, Rows rows) {
+  for (double& value : rows) value = data.rounded(value);
+  return rows;
+}
 
-KMeansResult kmeans(const Array& points, std::int64_t k, const KMeansOptions& options) {
-  check_cluster_count("kmeans", points, k);
-  check_options(options);
-  const DType wide = points.device().default_real();
-  const Array x = is_floating(points.dtype()) ? points : astype(points, wide);
-  eval(x);
-  check_coordinates("kmeans", "point", x, x.shape(0));
-  const double least_movement =
-      options.tolerance > 0 ? options.tolerance * mean(var(astype(x, wide), 0)).item<double>() : 0;
+/// What one start gives.
+struct Run {
+  Rows centres;
+  int iterations = 0;
+  bool converged = false;
+  Assignment assignment;
+};
 
-  random::Generator generator(options.seed);
-  std::vector<double> seconds;
-  KMeansResult best;
-  for (int attempt = 0; attempt < options.restarts; ++attempt) {
-    const Array start =
-        options.start ? checked_start(x, k, *options.start) : kmeans_plus_plus(x, k, generator);
-    KMeansResult run = run_lloyd(x, start, options.max_iterations, least_movement, seconds);
-    if (attempt == 0 || run.inertia < best.inertia) best = std::move(run);
+/// All the starts of a fit, in one type.
+class Fit {
+ public:
+  Fit(Dataset& data, int64_t k, const KMeansOptions& options)
+      : data_(data), k_(k), options_(options), engine_(options.seed) {
+    if (k > data.total_rows) {
+      throw ValueError(fmt::format("{}: k = {} is more than the number of points, {}", data.caller,
+                                   k, data.total_rows));
+    }
+    if (data.total_weight == 0) throw ValueError(fmt::format("{}: every weight is 0", data.caller));
+    kernels_ = kernels_for(data, k, options);
   }
 
-  best.sizes = lloyd_step(x, best.centres).sizes.to_vector<std::int64_t>();
-  best.distinct = k - std::ranges::count(best.sizes, 0);
-  best.labels = nearest_centre(x, best.centres);
-  best.seconds_per_iteration = median(std::move(seconds));
-  return best;
+  Rows next_start() {
+    if (options_.start) return rounded(data_, options_.start->to_vector<double>());
+    return seed_centres(data_, kernels_, k_, options_.seeding, engine_,
+                        [&](int64_t seeded) { report(seeded, 0); });
+  }
+
+  Run best_run(std::optional<Device> labels_place) {
+    const double least_movement = options_.tolerance > 0 ? options_.tolerance * mean_variance() : 0;
+    // With several starts, one more pass for the winner's labels saves holding two sets.
+    const bool is_single = options_.restarts == 1;
+    Run best;
+    for (start_ = 0; start_ < options_.restarts; ++start_) {
+      Run run = iterate(next_start(), least_movement, is_single ? labels_place : std::nullopt);
+      if (start_ == 0 || run.assignment.inertia < best.assignment.inertia * (1 - tie_share)) {
+        best = std::move(run);
+      }
+    }
+    if (labels_place && !is_single) {
+      best.assignment = assess(data_, *direct_assigner(data_, k_), best.centres, labels_place);
+    }
+    return best;
+  }
+
+  [[nodiscard]] double seconds_per_iteration() const { return median(seconds_); }
+
+ private:
+  void report(int64_t seeded, int iterations) const {
+    if (options_.progress && !options_.progress({start_, seeded, iterations})) {
+      throw Cancelled(fmt::format("{}: cancelled", data_.caller));
+    }
+  }
+
+  [[nodiscard]] double mean_variance() const {
+    double total = 0;
+    for (const double deviation : statistics_of(data_).deviation) total += deviation * deviation;
+    return total / static_cast<double>(data_.columns);
+  }
+
+  Run iterate(Rows start, double least_movement, std::optional<Device> labels_place) {
+    // The pool would otherwise hold what seeding stored, beside the bounds.
+    if (kernels_) data_.device.trim_memory();
+    const auto assigner =
+        kernels_ ? bounded_assigner(data_, *kernels_, k_) : direct_assigner(data_, k_);
+    Run run{.centres = std::move(start)};
+    while (!run.converged && run.iterations < options_.max_iterations) {
+      const auto began = Clock::now();
+      assigner->set_centres(run.centres);
+      Totals totals = assigner->totals();
+      data_.ranks.allreduce(totals);
+      totals = merged(data_, k_, std::move(totals));
+      const std::span weights = std::span(totals).last(k_);
+      run.converged = std::ranges::count(weights, 0) != 0
+                          ? !relocate_empty(run.centres, weights)
+                          : move_to_means(run.centres, totals) <= least_movement;
+      seconds_.push_back(std::chrono::duration<double>(Clock::now() - began).count());
+      report(k_, ++run.iterations);
+    }
+    run.assignment = assess(data_, *assigner, run.centres, labels_place);
+    return run;
+  }
+
+  /// Returns the sum of the squared moves.
+  double move_to_means(Rows& centres, const Totals& totals) const {
+    const int64_t d = data_.columns;
+    double movement = 0;
+    for (int64_t c = 0; c < k_; ++c) {
+      for (int64_t j = 0; j < d; ++j) {
+        const double mean = data_.rounded(data_.origin[j] + totals[c * d + j] / totals[k_ * d + c]);
+        const double move = mean - std::exchange(centres[c * d + j], mean);
+        movement += move * move;
+      }
+    }
+    return movement;
+  }
+
+  /// Moves each empty cluster's centre to the point that is then farthest from any centre, and
+  /// returns whether any point was off a centre. The others stay where they are: the mean of equal
+  /// points can be off by a rounding, and chasing that error would never end.
+  bool relocate_empty(Rows& centres, std::span<const double> weights) const {
+    Closest closest(data_, kernels_);
+    closest.add(centres);
+    bool has_moved = false;
+    for (int64_t c = 0; c < k_; ++c) {
+      if (weights[c] != 0) continue;
+      const Rows point = closest.farthest();
+      if (point.empty()) break;
+      std::ranges::copy(point, centres.begin() + c * data_.columns);
+      closest.add(point);
+      has_moved = true;
+    }
+    return has_moved;
+  }
+
+  const Dataset& data_;
+  int64_t k_;
+  const KMeansOptions& options_;
+  std::optional<Kernels> kernels_;
+  std::mt19937_64 engine_;
+  int start_ = 0;
+  std::vector<double> seconds_;  ///< of each iteration
+};
+
+void fit_in_enough_precision(std::string_view caller, const Array& points, int64_t k,
+                             const KMeansOptions& options,
+                             const std::function<bool(Fit&, const Dataset&)>& attempt) {
+  check_options(caller, points, k, options);
+  in_enough_precision({caller, points, options.weights, options.placement}, points.dtype(),
+                      options.dtype, options.start ? options.start->to_vector<double>() : Rows{},
+                      [&](Dataset& data) {
+                        Fit fit(data, k, options);
+                        return attempt(fit, data);
+                      });
+}
+
+}  // namespace
+
+KMeansResult kmeans(const Array& points, int64_t k, const KMeansOptions& options) {
+  KMeansResult result;
+  fit_in_enough_precision("kmeans", points, k, options, [&](Fit& fit, const Dataset& data) {
+    result = {};
+    const Run best =
+        fit.best_run(options.keep_labels ? std::optional(points.device()) : std::nullopt);
+    static_cast<Assignment&>(result) = best.assignment;
+    result.centres = data.upload(best.centres, points.device());
+    result.distinct = k - std::ranges::count(result.sizes, 0);
+    result.iterations = best.iterations;
+    result.converged = best.converged;
+    result.seconds_per_iteration = fit.seconds_per_iteration();
+    return !needs_float64(data, best.centres, result);
+  });
+  return result;
+}
+
+Array starting_centres(const Array& points, int64_t k, const KMeansOptions& options) {
+  Array centres;
+  fit_in_enough_precision("starting_centres", points, k, options,
+                          [&](Fit& fit, const Dataset& data) {
+                            centres = data.upload(fit.next_start(), points.device());
+                            return true;
+                          });
+  return centres;
+}
+
+Assignment predict(const Array& points, const Array& centres, const PredictOptions& options) {
+  check_centres("predict", points, centres);
+  const Rows given = centres.to_vector<double>();
+  Assignment result;
+  in_enough_precision(
+      {"predict", points, options.weights, options.placement},
+      result_type(points.dtype(), centres.dtype()), options.dtype, given, [&](const Dataset& data) {
+        result = assess(data, *direct_assigner(data, centres.shape(0)), given, points.device());
+        return !needs_float64(data, given, result);
+      });
+  return result;
 }
 
 }  // namespace omniarray::cluster

@@ -1,38 +1,59 @@
-#include <cmath>
-#include <omniarray/cluster.hpp>
+#include "seeding.hpp"
 
-#include "checks.hpp"
-#include "distance.hpp"
-#include "sampling.hpp"
+#include <cmath>
+#include <set>
+
+#include "closest.hpp"
 
 namespace omniarray::cluster {
+namespace {
 
-Array kmeans_plus_plus(const Array& points, std::int64_t k, random::Generator& generator) {
-  check_cluster_count("kmeans_plus_plus", points, k);
-  check_real("kmeans_plus_plus", points);
-  const Device device = points.device();
-  // Backends add in different orders. In the widest type that seldom changes which point is picked.
-  const DType wide = device.default_real();
-  // As many candidates for each centre as scikit-learn tries, so that results compare.
-  const auto trials = 2 + static_cast<std::int64_t>(std::log(static_cast<double>(k)));
+using std::int64_t;
 
-  const Array first = take(points, generator.integers(0, points.shape(0), {}, int64, device), 0);
-  const Array draws = generator.uniform({k, trials}, wide, device);
-  Array centres = zeros({k, points.shape(1)}, points.dtype(), device);
-  eval(first, draws);
-  centres[0] = first;
+/// The standard fixes the engine's output, but not that of its distributions.
+std::vector<double> draw(std::mt19937_64& engine, int64_t count) {
+  std::vector<double> draws(count);
+  for (double& value : draws) value = static_cast<double>(engine() >> 11) * 0x1p-53;
+  return draws;
+}
 
-  Array closest = squared_distance(points, first);
-  for (std::int64_t i = 1; i < k; ++i) {
-    eval(closest);
-    const Array candidates = take(points, pick_by_weight(closest, draws[i]), 0);
-    eval(candidates);
-    const Array outcomes = minimum(closest, squared_distance(expand_dims(candidates, 1), points));
-    const Array best = take(candidates, argmin(sum(outcomes, 1, {.dtype = wide})), 0);
-    eval(best);
-    centres[i] = best;
-    closest = minimum(closest, squared_distance(points, best));
+Rows without_repeats(const Rows& rows, int64_t columns) {
+  std::set<Rows> seen;
+  Rows distinct;
+  for (auto row = rows.begin(); row != rows.end(); row += columns) {
+    if (seen.emplace(row, row + columns).second)
+      distinct.insert(distinct.end(), row, row + columns);
   }
+  return distinct;
+}
+
+}  // namespace
+
+Rows seed_centres(const Dataset& data, const std::optional<Kernels>& kernels, int64_t k,
+                  Seeding seeding, std::mt19937_64& engine,
+                  const std::function<void(int64_t)>& report) {
+  const int64_t d = data.columns;
+  // As many candidates for each centre as scikit-learn tries, so that results compare.
+  const auto trials = 2 + static_cast<int64_t>(std::log(static_cast<double>(k)));
+  Closest closest(data, kernels);
+  Rows centres;
+  for (int64_t count = 0; count < k;) {
+    Rows next;
+    if (seeding == Seeding::random || count == 0) {
+      const int64_t wanted = seeding == Seeding::random ? k - count : 1;
+      next = without_repeats(closest.pick(draw(engine, wanted), Chance::off_centre), d);
+      if (!next.empty() && count + std::ssize(next) / d < k) closest.add(next);
+    } else {
+      next = closest.pick(draw(engine, trials), Chance::distance);
+      if (!next.empty()) next = closest.add_best(next);
+    }
+    if (next.empty()) break;
+    centres.insert(centres.end(), next.begin(), next.end());
+    count = std::ssize(centres) / d;
+    report(count);
+  }
+  // Every point is on a centre, so the others repeat the first.
+  for (int64_t at = std::ssize(centres); at < k * d; ++at) centres.push_back(centres[at % d]);
   return centres;
 }
 

@@ -12,7 +12,7 @@ Array nearest_centre(const Array& points, const Array& centres) {
 
 LloydStep lloyd_step(const Array& points, const Array& centres) {
   check_shapes("lloyd_step", points, centres);
-  check_real("lloyd_step", points);
+  check_real("lloyd_step", "points", points.dtype());
   const Device device = points.device();
   // Both sums are keyed by one array, so they fuse with the argmin and no label is stored.
   const Array labels = nearest_centre(points, centres);
