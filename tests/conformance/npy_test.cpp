@@ -141,8 +141,19 @@ TEST_P(Npy, ReadsOtherWritersHeaders) {
   EXPECT_TRUE(matches(loaded(first + npy(header("|u1", "()"), "\1")), expected));
 }
 
+TEST_P(Npy, HoldsComplexNumbersInEitherByteOrder) {
+  const Array z = asarray<std::complex<float>>({{1, -2}, {0, 0.5}});
+  const std::string little = "\0\0\x80\x3f\0\0\0\xc0\0\0\0\0\0\0\0\x3f"s;
+  const std::string big = "\x3f\x80\0\0\xc0\0\0\0\0\0\0\0\x3f\0\0\0"s;
+  EXPECT_TRUE(mentions(saved(z), {"'<c8'", "(2,)", little}));
+  EXPECT_EQ(bytes_of(loaded(npy(header(">c8", "(2,)"), big))), bytes_of(z));
+  const Array wide = astype(stack({z, z * z, -z}), complex128);
+  for (const Array& x : {wide, wide.T(), flip(wide), wide[{1, 1}]})
+    EXPECT_EQ(bytes_of(loaded(saved(x))), bytes_of(x));
+}
+
 TEST_P(Npy, NamesWhatItCannotHold) {
-  for (const auto& [type, kind] : {std::pair{"<c16", "complex"},
+  for (const auto& [type, kind] : {std::pair{"<c32", "long doubles"},
                                    {"|O", "objects"},
                                    {"<U5", "strings"},
                                    {"|S3", "strings"},

@@ -35,6 +35,20 @@ Array counting(const Shape& shape) {
 
 OA_BACKEND_SUITE(Printing);
 
+TEST_P(Printing, AlignsEachPartOfComplexNumbers) {
+  using Single = std::complex<float>;
+  using Double = std::complex<double>;
+  EXPECT_EQ(str(asarray<Single>({{1, 2}, {3.5, -4.25}, 100})),
+            "[  1. +2.j     3.5-4.25j 100. +0.j  ]");
+  EXPECT_EQ(scalar(Single(1e7, 0.1F)), "(1e+07+0.1j)");
+  EXPECT_EQ(str(asarray<Double>({{nan, inf}, {1.5, -1}, {-inf, nan}})),
+            "[ nan+infj  1.5 -1.j -inf+nanj]");
+  EXPECT_EQ(str(asarray<Double>({{1e10, 1}, {1, 1e-7}})), "[1.e+10+1.e+00j 1.e+00+1.e-07j]");
+  EXPECT_EQ(scalar(Double(1, -inf)), "(1-infj)");
+  EXPECT_EQ(scalar(Double(0, -0.0)), "-0j");
+  EXPECT_EQ(scalar(Double(-0.0, 1)), "(-0+1j)");
+}
+
 TEST_P(Printing, PadsWholeNumbersAndBools) {
   EXPECT_EQ(str(asarray({1, -20, 300})), "[  1 -20 300]");
   EXPECT_EQ(str(asarray<std::int8_t>({-128, 65})), "[-128   65]");

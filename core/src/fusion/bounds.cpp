@@ -42,6 +42,17 @@ ValuePtr find_cut(const ValuePtr& value) {
   if (pinned > max_pinned_bytes && is_worth_evaluating(*value, pinned)) return value;
   if (value->weight <= max_pending_nodes) return nullptr;
 
+  // Both halves of a pair will be needed, so a cut through one of them would repeat the work.
+  const Trace::Entry* last_pair = nullptr;
+  for (const Trace::Entry& entry : trace.entries()) {
+    const std::optional<Node>& node = (*entry.value)->node;
+    if (node && node->kind == NodeKind::pair && !entry.is_inflated &&
+        entry.nodes >= max_pending_nodes / 4) {
+      last_pair = &entry;
+    }
+  }
+  if (last_pair != nullptr) return *last_pair->value;
+
   // A broadcast result is too large to store: cut below it, if most of the graph lies there.
   const auto nodes_behind = [&](const Source& source) { return trace.of(*source.value).nodes; };
   const ValuePtr* cut = &value;

@@ -58,7 +58,7 @@ void read_piece(const InputFile& file, std::uint64_t offset, const StoredType& t
   // Halves start in the upper part, which the floats reach only once it has been read.
   const std::span stored = type.is_half() ? target.last(target.size() / 2) : target;
   file.read(offset, stored);
-  if (type.is_swapped) swap_bytes(stored, type.bytes);
+  if (type.is_swapped) swap_bytes(stored, type.bytes / (is_complex(type.dtype) ? 2 : 1));
   if (type.dtype == bool_) normalise_bools(target);
   if (!type.is_half()) return;
   const std::byte* next = stored.data();
@@ -88,7 +88,7 @@ void write_elements(Replacement& file, const Array& x) {
   const std::int64_t bytes = x.size() * item_size(view.dtype);
   // A view of part of a pending array must not compute the rest.
   const Value& value = *view.storage->value();
-  if (x.size() >= value.size || is_filled(value)) {
+  if (std::cmp_greater_equal(bytes, value.bytes()) || is_filled(value)) {
     const oa_array_descriptor place = x.descriptor();
     if (place.address != nullptr && (place.contiguity & OA_C_CONTIGUOUS) != 0) {
       return file.append(std::span(static_cast<const std::byte*>(place.address), bytes));

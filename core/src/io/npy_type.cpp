@@ -10,16 +10,20 @@ constexpr char foreign_order = native_order == '<' ? '>' : '<';
 
 /// The kind and the size, such as "f8".
 std::string code_of(DType dtype) {
-  const char kind = dtype == bool_ ? 'b' : is_floating(dtype) ? 'f' : is_signed(dtype) ? 'i' : 'u';
+  const char kind = dtype == bool_       ? 'b'
+                    : is_complex(dtype)  ? 'c'
+                    : is_floating(dtype) ? 'f'
+                    : is_signed(dtype)   ? 'i'
+                                         : 'u';
   return fmt::format("{}{}", kind, item_size(dtype));
 }
 
 /// NumPy also reads the letters of C's types, which some other writers use.
 std::string_view without_alias(std::string_view code) {
   static constexpr std::pair<std::string_view, std::string_view> aliases[] = {
-      {"?", "b1"}, {"b", "i1"}, {"B", "u1"}, {"h", "i2"}, {"H", "u2"},
-      {"i", "i4"}, {"I", "u4"}, {"l", "i8"}, {"L", "u8"}, {"q", "i8"},
-      {"Q", "u8"}, {"e", "f2"}, {"f", "f4"}, {"d", "f8"}, {"float16", "f2"}};
+      {"?", "b1"}, {"b", "i1"}, {"B", "u1"}, {"h", "i2"},  {"H", "u2"},      {"i", "i4"},
+      {"I", "u4"}, {"l", "i8"}, {"L", "u8"}, {"q", "i8"},  {"Q", "u8"},      {"e", "f2"},
+      {"f", "f4"}, {"d", "f8"}, {"F", "c8"}, {"D", "c16"}, {"float16", "f2"}};
   for (const auto& [alias, meaning] : aliases) {
     if (code == alias) return meaning;
   }
@@ -27,11 +31,11 @@ std::string_view without_alias(std::string_view code) {
 }
 
 std::string_view describe_unsupported(std::string_view code) {
-  if (code == "f12" || code == "f16" || code == "g") return "long doubles";
+  if (code == "f12" || code == "f16" || code == "g" || code == "c24" || code == "c32" ||
+      code == "G")
+    return "long doubles";
   const bool is_sized = code.size() == 1 || (code.size() > 1 && code[1] >= '0' && code[1] <= '9');
   const char kind = is_sized ? code[0] : '\0';
-  if (kind == 'c' || kind == 'F' || kind == 'D' || code.starts_with("complex"))
-    return "complex numbers";
   if (kind == 'O') return "pickled Python objects";
   if (kind == 'S' || kind == 'U' || kind == 'a') return "strings";
   if (kind == 'M' || kind == 'm') return "dates or durations";
@@ -46,12 +50,15 @@ StoredType parse_type(std::string_view context, std::string_view text) {
   const std::string_view code = without_alias(text.substr(has_order ? 1 : 0));
   const bool is_swapped = text.starts_with(foreign_order);
   if (code == "f2") return {float32, 2, is_swapped};
-  for (int number = 0; number < OA_DTYPE_COUNT; ++number) {
+  for (int number = 0; number <= OA_COMPLEX128; ++number) {
+    if (number >= OA_DTYPE_COUNT && !abi::is_complex(number)) continue;
     const auto dtype = static_cast<DType>(number);
     if (code == code_of(dtype) || code == name(dtype)) return {dtype, item_size(dtype), is_swapped};
   }
-  fail<TypeError>(context, "it holds {} ('{}'); save it as bools, integers, float32 or float64",
-                  describe_unsupported(code), text);
+  fail<TypeError>(
+      context,
+      "it holds {} ('{}'); save it as bools, integers, float32, float64, complex64 or complex128",
+      describe_unsupported(code), text);
 }
 
 std::string type_string(DType dtype) {

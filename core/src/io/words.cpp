@@ -71,8 +71,10 @@ std::chars_format common_notation(const std::vector<T>& values) {
   return most >= too_large || least < T(1e-4) || most / least > 1000 ? scientific : fixed;
 }
 
+std::string with_sign(const std::string& word) { return word.starts_with('-') ? word : '+' + word; }
+
 template <class T>
-Words real_words(const std::vector<T>& values) {
+Words real_words(const std::vector<T>& values, bool shows_plus = false) {
   const abi::DefaultFloatMode mode;
   const std::chars_format format = common_notation(values);
   std::size_t fraction_width = 0;
@@ -103,19 +105,46 @@ Words real_words(const std::vector<T>& values) {
     if (has_long_exponent && digits.exponent.size() < long_exponent) digits.exponent.insert(2, "0");
     words.push_back(digits.whole + '.' + digits.fraction + digits.exponent);
   }
+  if (shows_plus) std::ranges::transform(words, words.begin(), with_sign);
   pad_left(words);
   return words;
 }
 
+/// Each part is laid out as an array of its own.
 template <class T>
-std::string real_word(T value) {
+Words complex_words(const std::vector<std::complex<T>>& values) {
+  std::vector<T> re;
+  std::vector<T> im;
+  for (const std::complex<T>& value : values) {
+    re.push_back(value.real());
+    im.push_back(value.imag());
+  }
+  Words words = real_words(re);
+  Words endings = real_words(im, true);
+  for (std::size_t n = 0; n < words.size(); ++n) {
+    words[n] += endings[n].insert(endings[n].find_last_not_of(' ') + 1, "j");
+  }
+  return words;
+}
+
+/// `whole_ending` follows a number that needs no point.
+template <class T>
+std::string real_word(T value, const char* whole_ending = ".0") {
   const abi::DefaultFloatMode mode;
   if (!std::isfinite(value)) return non_finite_word(value);
   const double size = std::abs(value);
   constexpr double too_large = std::same_as<T, float> ? 1e6 : 1e16;
   if (size != 0 && (size < 1e-4 || size >= too_large)) return spell(value, scientific);
   const std::string text = spell(value, fixed);
-  return text.find('.') == std::string::npos ? text + ".0" : text;
+  return text.find('.') == std::string::npos ? text + whole_ending : text;
+}
+
+template <class T>
+std::string complex_word(std::complex<T> value) {
+  const abi::DefaultFloatMode mode;
+  const std::string im = real_word(value.imag(), "") + 'j';
+  if (value.real() == 0 && !std::signbit(value.real())) return im;
+  return '(' + real_word(value.real(), "") + with_sign(im) + ')';
 }
 
 /// Reads the bytes as they are, since a cast would need a kernel and, on the device, the type.
@@ -142,6 +171,8 @@ Words whole_words(const Array& x) {
 Words aligned_words(const Array& x) {
   if (x.dtype() == float32) return real_words(x.to_vector<float>());
   if (x.dtype() == float64) return real_words(x.to_vector<double>());
+  if (x.dtype() == complex64) return complex_words(x.to_vector<std::complex<float>>());
+  if (x.dtype() == complex128) return complex_words(x.to_vector<std::complex<double>>());
   Words words = whole_words(x);
   pad_left(words, x.dtype() == bool_ ? std::string_view("False").size() : 0);
   return words;
@@ -150,6 +181,8 @@ Words aligned_words(const Array& x) {
 std::string scalar_word(const Array& x) {
   if (x.dtype() == float32) return real_word(x.item<float>());
   if (x.dtype() == float64) return real_word(x.item<double>());
+  if (x.dtype() == complex64) return complex_word(x.item<std::complex<float>>());
+  if (x.dtype() == complex128) return complex_word(x.item<std::complex<double>>());
   return whole_words(x).front();
 }
 

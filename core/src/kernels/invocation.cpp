@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "ops/complex.hpp"
+
 namespace omniarray::detail {
 namespace {
 
@@ -43,6 +45,7 @@ class Binder {
         type_(parameter_.type) {}
 
   BoundArgument operator()(const Scalar& scalar) const {
+    if (is_complex(widest_type(scalar))) return complex_value(to_complex(scalar));
     if (!takes_value(parameter_) || !type_.is_number()) refuse_kind("a number");
     const std::optional<Scalar> exact = fitted(scalar, type_.dtype);
     if (!exact) {
@@ -78,9 +81,10 @@ class Binder {
   }
 
   BoundArgument operator()(const ArrayArgument& given) const {
-    const View& view = given.array.view();
     require_pointer("an array");
-    require_elements(view.dtype, item_size(view.dtype));
+    require_elements(given.array.dtype(), item_size(given.array.dtype()));
+    const Array stored = as_stored(given.array);
+    const View& view = stored.view();
     const Intent intent = given.intent.value_or(parameter_.may_write ? Intent::inout : Intent::in);
     // A native function shows no more than `const`. That says nothing of a descriptor's elements.
     const bool is_declared_written =
@@ -94,7 +98,8 @@ class Binder {
     Region region{.storage = view.storage,
                   .layout = view.layout,
                   .item_size = static_cast<std::size_t>(item_size(view.dtype)),
-                  .dtype = view.dtype};
+                  .dtype = view.dtype,
+                  .holds_pairs = is_complex(given.array.dtype())};
     if (view.is_read_only && intent != Intent::in) {
       region.storage =
           std::make_shared<Storage>(view.storage->value());  // any write goes to a copy
@@ -118,6 +123,26 @@ class Binder {
   }
 
  private:
+  /// Whether the parameter's type could be a complex number of this type.
+  [[nodiscard]] bool has_room_for(DType complex) const {
+    const bool is_sized = std::cmp_equal(type_.bytes, item_size(complex));
+    if (type_.kind == Kind::vector) return is_sized && type_.dtype == part_type(complex);
+    return type_.kind == Kind::record && is_sized;
+  }
+
+  [[nodiscard]] BoundArgument complex_value(std::complex<double> number) const {
+    const DType dtype = has_room_for(complex64) ? complex64 : complex128;
+    if (!takes_value(parameter_) || !has_room_for(dtype)) refuse_kind("a complex number");
+    if (!fitted(number.real(), part_type(dtype)) || !fitted(number.imag(), part_type(dtype))) {
+      call_.refuse<ValueError>(number_, "is {}, which cannot hold {}", spelling(parameter_),
+                               to_string(number));
+    }
+    BoundArgument bound;
+    bound.value.resize(type_.bytes / 8, 0);
+    cast_on_host(&number, complex128, bound.value.data(), dtype, 1);
+    return bound;
+  }
+
   [[noreturn]] void refuse_kind(std::string_view given) const {
     const char* wanted = parameter_.passing == Passing::local ? "local_memory(size)"
                          : parameter_.passing == Passing::pointer
@@ -145,6 +170,18 @@ class Binder {
                               is_sized ? fmt::format(", not {}", type_.bytes) : "");
     }
     if (!call_.is_native) check_type(call_.signature->name, call_.device, *dtype);
+    if (is_complex(*dtype)) {
+      const bool is_unsized = type_.kind == Kind::record && type_.bytes == 0;
+      if (type_.kind == Kind::nothing || type_.kind == Kind::descriptor || is_unsized ||
+          has_room_for(*dtype)) {
+        return;
+      }
+      call_.refuse<TypeError>(number_,
+                              "is {}, but its argument holds {}, which needs a pointer to {}2 or "
+                              "to a complex type of {} bytes",
+                              spelling(parameter_), name(*dtype),
+                              *dtype == complex64 ? "float" : "double", item_bytes);
+    }
     const bool is_opaque = !type_.is_number() && type_.kind != Kind::vector;
     const bool takes_any =
         is_opaque && (*dtype != bool_ || !parameter_.may_write || type_.kind == Kind::descriptor);

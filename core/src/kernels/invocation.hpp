@@ -21,6 +21,8 @@ struct Region {
   Layout layout;
   std::size_t item_size = 1;
   std::optional<DType> dtype;
+  /// Whether the last axis holds the two parts of complex numbers.
+  bool holds_pairs = false;
   bool is_read = true;  ///< whether the kernel needs the contents
   bool is_written = false;
   bool is_detached = false;  ///< whether host memory is copied, and the copy dropped

@@ -2,6 +2,7 @@
 
 #include "kernels/native/native_code.hpp"
 #include "kernels/submit.hpp"
+#include "ops/complex/layout.hpp"
 #include "runtime/memo.hpp"
 #include "runtime/profiler.hpp"
 
@@ -74,7 +75,10 @@ class NativeTask final : public Task {
       argument.bytes = (high + 1 - low) * region.item_size;
     }
     if (as_descriptor) {
-      descriptors_.push_back(describe(region.layout, *region.dtype, region.buffer, true));
+      descriptors_.push_back(region.holds_pairs
+                                 ? describe(complex_layout(region.layout).value(),
+                                            complex_type(*region.dtype), region.buffer, true)
+                                 : describe(region.layout, *region.dtype, region.buffer, true));
       argument.address = &descriptors_.back();
     }
     return argument;

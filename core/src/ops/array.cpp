@@ -1,6 +1,6 @@
 // An array's properties, copies and writes.
 #include "fusion/evaluate.hpp"
-#include "ops/operands.hpp"
+#include "ops/complex/functions.hpp"
 
 namespace omniarray {
 
@@ -27,22 +27,38 @@ std::int64_t Array::size() const { return view().layout.size(); }
 
 Array Array::copy() const {
   const View& self = view();
+  const bool is_whole = self.storage->is_covered_by(as_stored(*this).view().layout);
+  if (is_complex(self.dtype)) {
+    return is_whole ? from_pairs(as_pairs(*this).copy()) : from_parts(parts_of(*this));
+  }
   // Two storages can share a value: the first to be written takes a copy then.
-  return self.storage->is_covered_by(self.layout)
-             ? make_array(self.source())
-             : make_array(record_copy(self.source(), self.dtype));
+  return is_whole ? make_array(self.source()) : make_array(record_copy(self.source(), self.dtype));
 }
 
 void Array::assign(const Operand& source) const& {
   const View& self = view();
   check_writable("assign", self);
-  Source values = source.array() != nullptr ? source.array()->view().source()
-                                            : converted("assign", self.device, source, self.dtype);
-  check_same_device("assign", self.device, values.value->device);
-  while (values.layout.rank() > ndim() && values.layout.shape.front() == 1)
-    values.layout.erase_axis(0);
-  check_broadcast("assign", values.layout.shape, self.layout.shape);
-  values.layout = values.layout.broadcast(self.layout.shape);
+  common_device("assign", {*this, source});
+  check_cast("assign", own_type(source), self.dtype);
+  const auto spread = [&](Source values) {
+    while (values.layout.rank() > ndim() && values.layout.shape.front() == 1)
+      values.layout.erase_axis(0);
+    check_broadcast("assign", values.layout.shape, self.layout.shape);
+    values.layout = values.layout.broadcast(self.layout.shape);
+    return values;
+  };
+  if (is_complex(self.dtype)) {
+    ValuePtr pairs = [&] {
+      const Parts parts = converted_parts("assign", self.device, source, self.dtype);
+      const Array both = from_parts({make_array(spread(parts.re.view().source())),
+                                     make_array(spread(parts.im.view().source()))});
+      return both.view().storage->value();
+    }();
+    return self.storage->write(as_pairs(*this).view().layout, std::move(pairs));
+  }
+  const bool is_plain = source.array() != nullptr && !is_complex(own_type(source));
+  const Source values = spread(is_plain ? source.array()->view().source()
+                                        : converted("assign", self.device, source, self.dtype));
   self.storage->write(self.layout, record_copy(values, self.dtype));
 }
 

@@ -4,7 +4,7 @@
 #include <omniarray/elementwise.hpp>
 #include <omniarray/manipulation.hpp>
 
-#include "ops/operands.hpp"
+#include "ops/complex/functions.hpp"
 
 namespace omniarray {
 
@@ -18,9 +18,14 @@ Array filled(std::string_view operation, const Shape& shape, Scalar value,
              std::optional<DType> dtype, std::optional<Device> device) {
   DeviceState& state = device_or_default(device);
   const DType own = widest_type(value);
-  const DType type = dtype.value_or(own == float64 ? Device(state).default_real() : own);
+  const DType type = dtype.value_or(is_inexact(own) ? common_type(state, {value}) : own);
   check_type(operation, state, type);
-  return make_array(constant(operation, state, value, type, checked_dims(operation, shape)));
+  const Dims dims = checked_dims(operation, shape);
+  if (!is_complex(type)) return make_array(constant(operation, state, value, type, dims));
+  const auto part = [&](double number) {
+    return make_array(constant(operation, state, number, part_type(type), dims));
+  };
+  return from_parts({part(to_complex(value).real()), part(to_complex(value).imag())});
 }
 
 Array positions(double count, std::int64_t exact_count, DeviceState& device) {
@@ -61,6 +66,16 @@ Array real_range(double start, double stop, double step, DType dtype, DeviceStat
   const Array steps =
       positions(count, static_cast<std::int64_t>(std::clamp(count, 0.0, 0x1p60)), device);
   return astype(steps * step + start, dtype);
+}
+
+Array evenly_spaced(double start, double stop, const Array& i, bool has_endpoint) {
+  const abi::DefaultFloatMode mode;
+  const std::int64_t count = i.size();
+  const auto steps = static_cast<double>(std::max<std::int64_t>(count - has_endpoint, 1));
+  const double step = (stop - start) / steps;
+  // A step may underflow where the whole distance does not.
+  const Array values = (step != 0 ? i * step : i / steps * (stop - start)) + start;
+  return has_endpoint && count > 1 ? where(i == count - 1, stop, values) : values;
 }
 
 /// For each cell of a matrix, how far it lies above diagonal `k`.
@@ -107,6 +122,7 @@ Array arange(Scalar stop, std::optional<DType> dtype, std::optional<Device> devi
 Array arange(Scalar start, Scalar stop, Scalar step, std::optional<DType> dtype,
              std::optional<Device> device) {
   DeviceState& state = device_or_default(device);
+  for (const Scalar& bound : {start, stop, step}) check_real(__func__, widest_type(bound));
   const bool is_real =
       widest_type(start) == float64 || widest_type(stop) == float64 || widest_type(step) == float64;
   const DType type = dtype.value_or(is_real ? Device(state).default_real() : int64);
@@ -117,19 +133,19 @@ Array arange(Scalar start, Scalar stop, Scalar step, std::optional<DType> dtype,
 }
 
 Array linspace(Scalar first, Scalar last, std::int64_t count, LinspaceOptions options) {
-  const double start = to_double(first);
-  const double stop = to_double(last);
-  const abi::DefaultFloatMode mode;
   const Device device(device_or_default(options.device));
-  const DType dtype = options.dtype.value_or(device.default_real());
+  const DType own = common_type(device.state(), {first, last, 0.0});
+  const DType dtype = options.dtype.value_or(own);
   check_type(__func__, device.state(), dtype);
+  check_cast(__func__, own, dtype);
   check_shape(__func__, {count});
-  const auto steps = static_cast<double>(std::max<std::int64_t>(count - options.endpoint, 1));
-  const double step = (stop - start) / steps;
   const Array i = arange(count, int64, device);
-  // A step may underflow where the whole distance does not.
-  Array values = (step != 0 ? i * step : i / steps * (stop - start)) + start;
-  if (options.endpoint && count > 1) values = where(i == count - 1, stop, values);
+  const std::complex<double> start = to_complex(first);
+  const std::complex<double> stop = to_complex(last);
+  Array values = evenly_spaced(start.real(), stop.real(), i, options.endpoint);
+  if (is_complex(own)) {
+    values = from_parts({values, evenly_spaced(start.imag(), stop.imag(), i, options.endpoint)});
+  }
   return astype(is_integer(dtype) ? floor(values) : values, dtype);
 }
 

@@ -1,8 +1,7 @@
-#include <limits>
 #include <omniarray/creation.hpp>
 #include <omniarray/elementwise.hpp>
 
-#include "ops/operands.hpp"
+#include "ops/complex/functions.hpp"
 
 namespace omniarray {
 
@@ -22,11 +21,7 @@ Array arithmetic(std::string_view operation, oa_operation opcode, Operands opera
 }
 
 Array rounding(std::string_view operation, oa_operation opcode, const Array& x) {
-  return is_floating(x.dtype()) ? apply(operation, opcode, x.dtype(), {x}) : x.copy();
-}
-
-DType own_type(const Operand& operand) {
-  return operand.array() != nullptr ? operand.array()->dtype() : widest_type(operand.scalar());
+  return is_inexact(x.dtype()) ? apply(operation, opcode, x.dtype(), {x}) : x.copy();
 }
 
 /// The operand as 64 bits, where a negative integer wraps.
@@ -42,7 +37,7 @@ Array comparison(std::string_view operation, oa_operation opcode, const Operand&
     return operand.array() != nullptr || fits(operand.scalar(), dtype);
   };
   const DType dtype = promoted(operation, {a, b});
-  const bool has_real = is_floating(own_type(a)) || is_floating(own_type(b));
+  const bool has_real = is_inexact(own_type(a)) || is_inexact(own_type(b));
   if (has_real || (!is_floating(dtype) && fits_in(a, dtype) && fits_in(b, dtype))) {
     return apply(operation, opcode, dtype, {a, b});
   }
@@ -63,7 +58,11 @@ Array float_rest(std::string_view operation, DType dtype, const Operand& a, cons
 
 /// Orders kinds as NumPy's "same kind" casting does.
 int kind_level(DType dtype) {
-  return dtype == bool_ ? 0 : is_unsigned(dtype) ? 1 : is_signed(dtype) ? 2 : 3;
+  return dtype == bool_       ? 0
+         : is_unsigned(dtype) ? 1
+         : is_signed(dtype)   ? 2
+         : is_floating(dtype) ? 3
+                              : 4;
 }
 
 void update(std::string_view operation, const Array& target, const Array& result) {
@@ -74,6 +73,7 @@ void update(std::string_view operation, const Array& target, const Array& result
   const View& view = target.view();
   check_writable(operation, view);
   check_broadcast(operation, result.view().layout.shape, view.layout.shape);
+  if (is_complex(view.dtype)) return target.assign(result);
   const Source source = result.view().source();
   view.storage->write(
       view.layout, result.dtype() == view.dtype ? source.value : record_copy(source, view.dtype));
@@ -83,7 +83,10 @@ void update(std::string_view operation, const Array& target, const Array& result
 
 Array astype(const Array& x, DType dtype) {
   check_type("astype", x.view().device, dtype);
-  return dtype == x.dtype() ? x.copy() : make_array(record_copy(x.view().source(), dtype));
+  if (dtype == x.dtype()) return x.copy();
+  if (is_complex(dtype)) return from_parts(converted_parts("astype", x.view().device, x, dtype));
+  check_cast("astype", x.dtype(), dtype);
+  return is_complex(x.dtype()) ? x != 0 : make_array(record_copy(x.view().source(), dtype));
 }
 
 Array add(const Operand& a, const Operand& b) {
@@ -99,7 +102,7 @@ Array multiply(const Operand& a, const Operand& b) {
 Array divide(const Operand& a, const Operand& b) {
   DeviceState& device = common_device("divide", {a, b});
   const DType dtype = common_type(device, {a, b});
-  return apply("divide", OA_OP_DIVIDE, is_floating(dtype) ? dtype : Device(device).default_real(),
+  return apply("divide", OA_OP_DIVIDE, is_inexact(dtype) ? dtype : Device(device).default_real(),
                {a, b});
 }
 
@@ -126,6 +129,7 @@ Array fmod(const Operand& a, const Operand& b) {
 Array pow(const Operand& a, const Operand& b) {
   const DType dtype = promoted(__func__, {a, b});
   const bool is_plain = b.array() == nullptr;
+  if (is_complex(dtype)) return apply(__func__, OA_OP_POW, dtype, {a, b});
   if (is_floating(dtype)) {
     if (is_plain && dtype == a.array()->dtype() && to_double(b.scalar()) == 2)
       return square(*a.array());
@@ -145,12 +149,28 @@ Array positive(const Array& x) {
 
 Array reciprocal(const Array& x) {
   if (x.dtype() == bool_) return astype(x, int8);
-  return is_floating(x.dtype()) ? 1 / x : where(abs(x) == 1, x, 0);
+  return is_inexact(x.dtype()) ? 1 / x : where(abs(x) == 1, x, 0);
 }
 
-Array real(const Array& x) { return make_view(x.view(), x.view().layout); }
-Array imag(const Array& x) { return zeros_like(x); }
-Array conj(const Array& x) { return astype(x, x.dtype() == bool_ ? int8 : x.dtype()); }
+Array real(const Array& x) {
+  return is_complex(x.dtype()) ? parts_of(x).re : make_view(x.view(), x.view().layout);
+}
+
+Array imag(const Array& x) { return is_complex(x.dtype()) ? parts_of(x).im : zeros_like(x); }
+
+Array conj(const Array& x) {
+  if (is_complex(x.dtype())) return from_parts({real(x), -imag(x)});
+  return astype(x, x.dtype() == bool_ ? int8 : x.dtype());
+}
+
+Array angle(const Array& x) { return atan2(imag(x), real(x)); }
+
+Array make_complex(const Operand& re, const Operand& im) {
+  DeviceState& device = common_device(__func__, {re, im});
+  const DType dtype = real_type(device, common_type(device, {re, im}));
+  return from_parts({make_array(converted(__func__, device, re, dtype)),
+                     make_array(converted(__func__, device, im, dtype))});
+}
 
 Array square(const Array& x) { return arithmetic(__func__, OA_OP_MULTIPLY, {x, x}, int8); }
 Array clip(const Array& x, const Operand& low, const Operand& high) {
@@ -176,8 +196,14 @@ Array if_positive(const Array& criterion, const Operand& a, const Operand& b) {
 
 Array signbit(const Array& x) { return (is_floating(x.dtype()) ? copysign(1, x) : x) < 0; }
 Array isnan(const Array& x) { return not_equal(x, x); }
-Array isinf(const Array& x) { return abs(x) == std::numeric_limits<double>::infinity(); }
-Array isfinite(const Array& x) { return abs(x) < std::numeric_limits<double>::infinity(); }
+
+Array isinf(const Array& x) {
+  return is_complex(x.dtype()) ? isinf(real(x)) | isinf(imag(x)) : abs(x) == infinity;
+}
+
+Array isfinite(const Array& x) {
+  return is_complex(x.dtype()) ? isfinite(real(x)) & isfinite(imag(x)) : abs(x) < infinity;
+}
 
 // clang-format off
 Array subtract(const Operand& a, const Operand& b) { return arithmetic(__func__, OA_OP_SUBTRACT, {a, b}); }

@@ -26,10 +26,13 @@ Array detail::joined(std::string_view operation, const std::vector<Array>& array
     check_shape(operation, shape);
     dtype = result_type(dtype, view.dtype);
   }
-  if (dtype == float64) dtype = Device(first.device).default_real();
+  if (part_type(dtype) == float64) {
+    const DType widest = Device(first.device).default_real();
+    dtype = is_complex(dtype) ? complex_type(widest) : widest;
+  }
   check_type(operation, first.device, dtype);
 
-  Array result = make_array(allocate(first.device, dtype, shape));
+  Array result = allocate_array(first.device, dtype, shape);
   Layout part = result.view().layout;
   for (const Array& array : arrays) {
     part.shape[axis] = array.shape(axis);
@@ -71,7 +74,7 @@ Array reshape(const Array& x, const Shape& shape) {
   if (unknown != dims.end()) *unknown = x.size() / known;
   if (std::optional<Layout> layout = view.layout.reshaped(dims))
     return make_view(view, std::move(*layout));
-  return make_array({record_copy(view.source(), view.dtype), Layout::dense(dims)});
+  return make_view(x.copy().view(), Layout::dense(dims));
 }
 
 Array permute_dims(const Array& x, const std::vector<int>& axes) {

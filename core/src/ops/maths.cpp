@@ -1,4 +1,4 @@
-// Elementwise functions whose results are always real.
+// Elementwise functions whose results are always real or complex.
 #include <omniarray/elementwise.hpp>
 
 #include "ops/operands.hpp"

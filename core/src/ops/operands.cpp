@@ -1,5 +1,7 @@
 #include "ops/operands.hpp"
 
+#include "ops/complex/functions.hpp"
+
 namespace omniarray::detail {
 
 DeviceState& common_device(std::string_view operation, Operands operands) {
@@ -18,28 +20,36 @@ DType common_type(DeviceState& device, Operands operands) {
   DType arrays = bool_;
   bool has_integer = false;
   bool has_real = false;
+  bool has_complex = false;
   for (const Operand& operand : operands) {
+    const DType own = own_type(operand);
+    has_complex = has_complex || is_complex(own);
     if (operand.array() != nullptr) {
-      arrays = result_type(arrays, operand.array()->dtype());
+      arrays = result_type(arrays, part_type(own));
     } else {
-      has_integer = has_integer || is_integer(widest_type(operand.scalar()));
-      has_real = has_real || is_floating(widest_type(operand.scalar()));
+      has_integer = has_integer || is_integer(own);
+      has_real = has_real || is_inexact(own);
     }
   }
-  if (arrays == float64 || (has_real && !is_floating(arrays))) return Device(device).default_real();
+  if (arrays == float64 || (has_real && !is_floating(arrays)))
+    arrays = Device(device).default_real();
+  if (has_complex) return complex_type(arrays);
   return has_integer && arrays == bool_ ? int64 : arrays;
 }
 
 DType real_type(DeviceState& device, DType dtype) {
+  if (is_complex(dtype)) return dtype;
   return result_type(dtype, float32) == float32 ? float32 : Device(device).default_real();
 }
 
 DType total_type(DType dtype) {
-  return is_floating(dtype) ? dtype : is_unsigned(dtype) ? uint64 : int64;
+  return is_inexact(dtype) ? dtype : is_unsigned(dtype) ? uint64 : int64;
 }
 
 ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar& scalar,
                   DType dtype, const Dims& shape) {
+  check_real(operation, dtype);
+  check_cast(operation, widest_type(scalar), dtype);
   if (!fits(scalar, dtype)) {
     fail<ValueError>(operation, "{} does not fit in {}", to_string(scalar), name(dtype));
   }
@@ -50,9 +60,12 @@ ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar&
 Source converted(std::string_view operation, DeviceState& device, const Operand& operand,
                  DType dtype) {
   check_type(operation, device, dtype);
+  check_real(operation, dtype);
   if (operand.array() == nullptr) return {constant(operation, device, operand.scalar(), dtype), {}};
   const View& view = operand.array()->view();
   if (view.dtype == dtype) return view.source();
+  check_cast(operation, view.dtype, dtype);
+  if (is_complex(view.dtype)) return (operand != 0).view().source();
   // The cast comes before any broadcast that the view has, so that it stays as small as its input.
   Source distinct = view.source();
   for (int axis = 0; axis < view.layout.rank(); ++axis) {
@@ -70,7 +83,7 @@ Array known_indices(Array indices, std::int64_t bound) {
 
 Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operands operands) {
   DeviceState& device = common_device(operation, operands);
-  if (!abi::accepts(opcode, static_cast<int>(dtype))) {
+  if (!is_complex(dtype) && !abi::accepts(opcode, static_cast<int>(dtype))) {
     fail<TypeError>(operation, "it is not defined for {}", name(dtype));
   }
   Dims shape;
@@ -79,6 +92,7 @@ Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operan
     shape = common_shape(operation, shape, operand.array()->view().layout.shape);
   }
   check_shape(operation, shape);
+  if (is_complex(dtype)) return apply_complex(operation, opcode, dtype, operands);
 
   const oa_type_rule rule = abi::operations.at(opcode).rule;
   Node node{.kind = NodeKind::elementwise, .code = static_cast<std::uint16_t>(opcode)};

@@ -4,7 +4,9 @@
 #include <omniarray/reductions.hpp>
 #include <utility>
 
+#include "ops/complex.hpp"
 #include "ops/operands.hpp"
+#include "ops/reductions.hpp"
 
 namespace omniarray {
 
@@ -47,8 +49,22 @@ oa_combiner for_type(oa_combiner combiner, DType dtype) {
   return combiner == OA_COMBINE_SUM ? OA_COMBINE_MAX : OA_COMBINE_MIN;
 }
 
+Array as_type(const Array& x, DType dtype) { return x.dtype() == dtype ? x : astype(x, dtype); }
+
 Array total(std::string_view operation, oa_combiner combiner, const Array& x, const Axes& axes,
             bool keepdims, DType dtype) {
+  check_type(operation, x.view().device, dtype);
+  check_cast(operation, x.dtype(), dtype);
+  if (combiner == OA_COMBINE_PRODUCT && is_inexact(dtype) && x.size() != 0) {
+    const Array result = product_over(as_type(x, dtype), checked_axes(operation, axes, x.ndim()));
+    return keepdims ? result : squeeze(result, axes);
+  }
+  if (is_complex(dtype)) {
+    const auto part = [&](const Array& values, int if_empty) {
+      return reduce(operation, combiner, values, axes, keepdims, part_type(dtype), if_empty);
+    };
+    return from_parts({part(real(x), combiner == OA_COMBINE_SUM ? 0 : 1), part(imag(x), 0)});
+  }
   return reduce(operation, for_type(combiner, dtype), x, axes, keepdims, dtype,
                 combiner == OA_COMBINE_SUM ? 0 : 1);
 }
@@ -58,7 +74,7 @@ Axes one_or_all(std::optional<int> axis) { return axis ? Axes(*axis) : Axes(); }
 /// The sum divided by the count less `correction`.
 Array average(std::string_view operation, const Array& x, const Axes& axes, bool keepdims,
               double correction = 0) {
-  const DType dtype = is_floating(x.dtype()) ? x.dtype() : x.device().default_real();
+  const DType dtype = is_inexact(x.dtype()) ? x.dtype() : x.device().default_real();
   const Array sums = total(operation, OA_COMBINE_SUM, x, axes, keepdims, dtype);
   const std::int64_t count = x.size() / std::max<std::int64_t>(sums.size(), 1);
   return sums / std::max(static_cast<double>(count) - correction, 0.0);
@@ -69,11 +85,17 @@ Array scan(std::string_view operation, oa_combiner combiner, const Array& x,
   if (!axis && x.ndim() != 1)
     fail<AxisError>(operation, "an array with {} axes needs an axis", x.ndim());
   const View& view = x.view();
-  Node node{.kind = NodeKind::scan,
-            .code = static_cast<std::uint16_t>(combiner),
-            .axes = 1U << checked_axis(operation, axis.value_or(0), x.ndim()),
-            .sources = {converted(operation, view.device, x, dtype)}};
-  return make_array(record(view.device, dtype, view.layout.shape, std::move(node)));
+  const int along = checked_axis(operation, axis.value_or(0), x.ndim());
+  check_type(operation, view.device, dtype);
+  check_cast(operation, x.dtype(), dtype);
+  if (combiner == OA_COMBINE_PRODUCT && is_inexact(dtype)) {
+    return x.size() == 0 ? astype(x, dtype) : running_product(as_type(x, dtype), along);
+  }
+  if (combiner == OA_COMBINE_SUM && is_complex(dtype)) {
+    return on_each_part(as_type(x, dtype),
+                        [&](const Array& part) { return scan_along(combiner, part, along); });
+  }
+  return scan_along(combiner, make_array(converted(operation, view.device, x, dtype)), along);
 }
 
 /// The shape of one entry along an axis, which it keeps.
@@ -96,7 +118,9 @@ Array running_total(std::string_view operation, oa_combiner combiner, const Arra
 Array variance(std::string_view operation, const Array& x, const Axes& axes,
                const VarianceOptions& options) {
   const Array deviation = x - average(operation, x, axes, true);
-  return average(operation, square(deviation), axes, options.keepdims, options.correction);
+  const Array squares =
+      is_complex(x.dtype()) ? square(real(deviation)) + square(imag(deviation)) : square(deviation);
+  return average(operation, squares, axes, options.keepdims, options.correction);
 }
 
 Array sum_of_products(std::string_view operation, const Array& a, const Array& b, int axis) {
@@ -113,6 +137,19 @@ Array sum_of_products(std::string_view operation, const Array& a, const Array& b
 }
 
 }  // namespace
+
+Array detail::reduce_along(oa_combiner combiner, const Array& x, int axis) {
+  return reduce("reduce", combiner, x, axis, true, x.dtype());
+}
+
+Array detail::scan_along(oa_combiner combiner, const Array& x, int axis) {
+  const View& view = x.view();
+  return make_array(record(view.device, view.dtype, view.layout.shape,
+                           {.kind = NodeKind::scan,
+                            .code = static_cast<std::uint16_t>(combiner),
+                            .axes = 1U << axis,
+                            .sources = {view.source()}}));
+}
 
 Array sum(const Array& x, const Axes& axes, SumOptions options) {
   return total(__func__, OA_COMBINE_SUM, x, axes, options.keepdims,
@@ -165,7 +202,7 @@ Array count_nonzero(const Array& x, const Axes& axes, ReduceOptions options) {
 }
 
 Array vecdot(const Array& a, const Array& b, int axis) {
-  return sum_of_products(__func__, a, b, axis);
+  return sum_of_products(__func__, is_complex(a.dtype()) ? conj(a) : a, b, axis);
 }
 
 Array dot(const Array& a, const Array& b) {

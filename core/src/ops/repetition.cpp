@@ -26,14 +26,14 @@ std::int64_t repeated_extent(std::string_view operation, std::int64_t extent, st
   return total;
 }
 
-/// A copy of `spread`, which has extra axes that stand still, with its axes merged into `shape`.
-Array merged(std::string_view operation, Source spread, const Dims& shape) {
+/// A copy of `x` as `spread` shows it, with extra axes that stand still, merged into `shape`.
+Array merged(std::string_view operation, const Array& x, Layout spread, const Dims& shape) {
   check_shape(operation, shape);
-  for (int axis = spread.layout.rank() - 1; axis >= 0; --axis) {
-    if (spread.layout.shape[axis] == 1) spread.layout.erase_axis(axis);
+  for (int axis = spread.rank() - 1; axis >= 0; --axis) {
+    if (spread.shape[axis] == 1) spread.erase_axis(axis);
   }
-  check_shape(operation, spread.layout.shape);
-  return make_array({record_copy(spread, spread.value->dtype), Layout::dense(shape)});
+  check_shape(operation, spread.shape);
+  return make_view(make_view(x.view(), std::move(spread)).copy().view(), Layout::dense(shape));
 }
 
 }  // namespace
@@ -65,18 +65,18 @@ Array roll(const Array& x, const std::vector<std::int64_t>& shifts, const std::v
 Array repeat(const Array& x, std::int64_t count, std::optional<int> axis) {
   if (!axis) return repeat(reshape(x, {x.size()}), count, 0);
   const int along = checked_axis(__func__, *axis, x.ndim());
-  Source spread = x.view().source();
-  Dims shape = spread.layout.shape;
+  Layout spread = x.view().layout;
+  Dims shape = spread.shape;
   shape[along] = repeated_extent(__func__, shape[along], count);
-  spread.layout.insert_axis(along + 1, count);
-  return merged(__func__, std::move(spread), shape);
+  spread.insert_axis(along + 1, count);
+  return merged(__func__, x, std::move(spread), shape);
 }
 
 Array repeat(const Array& x, const Array& counts, std::optional<int> axis) {
   if (!axis) return repeat(reshape(x, {x.size()}), counts, 0);
   common_device(__func__, {x, counts});
   const int along = checked_axis(__func__, *axis, x.ndim());
-  if (is_floating(counts.dtype())) {
+  if (is_inexact(counts.dtype())) {
     fail<TypeError>(__func__, "counts must be integers, not {}", name(counts.dtype()));
   }
   const std::int64_t extent = x.shape(along);
@@ -100,16 +100,16 @@ Array repeat(const Array& x, const Array& counts, std::optional<int> axis) {
 }
 
 Array tile(const Array& x, const Shape& counts) {
-  Source spread = x.view().source();
-  while (spread.layout.rank() < std::ssize(counts)) spread.layout.insert_axis(0);
-  Dims shape = spread.layout.shape;
+  Layout spread = x.view().layout;
+  while (spread.rank() < std::ssize(counts)) spread.insert_axis(0);
+  Dims shape = spread.shape;
   int axis = rank_of(shape);
   for (auto count = counts.rbegin(); count != counts.rend(); ++count) {
     --axis;
     shape[axis] = repeated_extent(__func__, shape[axis], *count);
-    spread.layout.insert_axis(axis, *count);
+    spread.insert_axis(axis, *count);
   }
-  return merged(__func__, std::move(spread), shape);
+  return merged(__func__, x, std::move(spread), shape);
 }
 
 }  // namespace omniarray

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "fusion/evaluate.hpp"
-#include "ops/view.hpp"
+#include "ops/complex.hpp"
 
 namespace omniarray {
 
@@ -20,12 +20,14 @@ constexpr std::size_t max_host_cast = 4096;
 
 /// The elements of a view, computed and next to one another in row-major order.
 struct Packed {
-  explicit Packed(const View& view) : value(view.storage->value()) {
+  explicit Packed(const Array& x) : value(x.view().storage->value()) {
+    const Array stored = as_stored(x);
+    const View& view = stored.view();
     if (view.storage->is_covered_by(view.layout) ||
         (view.layout.is_contiguous() && is_filled(*value))) {
       offset = view.layout.offset * item_size(view.dtype);
     } else {
-      value = record_copy(view.source(), view.dtype);
+      value = x.copy().view().storage->value();
     }
     bytes = view.layout.size() * item_size(view.dtype);
     evaluate_for_reading(value);
@@ -63,14 +65,14 @@ Array from_bytes(std::span<const std::byte> bytes, const Shape& shape, DType dty
                            [](std::byte b) { return std::min(b, std::byte{1}); });
     bytes = truths;
   }
-  ValuePtr value = allocate(state, dtype, dims);
-  state.upload(value->buffer.get(), 0, bytes.data(), bytes.size());
-  return make_array(std::move(value));
+  Array result = allocate_array(state, dtype, dims);
+  state.upload(result.view().storage->value()->buffer.get(), 0, bytes.data(), bytes.size());
+  return result;
 }
 
 void Array::read(std::span<std::byte> target) const {
   check_bytes("read", target.size(), view().layout.shape, dtype());
-  const Packed packed(view());
+  const Packed packed(*this);
   view().device.download(target.data(), packed.value->buffer.get(), packed.offset, packed.bytes);
 }
 
@@ -78,6 +80,7 @@ void Array::read_as(DType type, void* target) const {
   const auto count = static_cast<std::size_t>(size());
   const std::span bytes(static_cast<std::byte*>(target), count * item_size(type));
   if (type == dtype()) return read(bytes);
+  check_cast("read", dtype(), type);
   if (device().supports(type) && count > max_host_cast) return astype(*this, type).read(bytes);
   std::vector<std::byte> own(count * item_size(dtype()));
   read(own);
@@ -97,9 +100,10 @@ Array Array::to(Device device) const {
   DeviceState& to = device.state();
   if (&from == &to) return *this;
   check_type("to", to, dtype());
-  const Packed packed(view());
-  ValuePtr value = allocate(to, dtype(), view().layout.shape);
-  if (packed.bytes == 0) return make_array(std::move(value));
+  const Packed packed(*this);
+  Array result = allocate_array(to, dtype(), view().layout.shape);
+  if (packed.bytes == 0) return result;
+  const ValuePtr& value = result.view().storage->value();
   oa_buffer* source = packed.value->buffer.get();
   if (from.is_host()) {
     to.upload(value->buffer.get(), 0, host_address(*packed.value) + packed.offset, packed.bytes);
@@ -113,7 +117,7 @@ Array Array::to(Device device) const {
       to.upload(value->buffer.get(), done, staging.data(), bytes);
     }
   }
-  return make_array(std::move(value));
+  return result;
 }
 
 void Array::wait() const {

@@ -181,7 +181,8 @@ class Wrapper {
     std::string argument = fmt::format("oa_{}", parameters_.size());
     const std::string variable = argument;
     if (dummy.shape == "AS_ASSUMED_SHAPE") {
-      const std::optional<DType> dtype = dtype_of_number(dummy);
+      std::optional<DType> dtype = dtype_of_number(dummy);
+      if (dummy.type == "COMPLEX") dtype = dummy.kind == "4" ? complex64 : complex128;
       if (!dtype) unsupported("is an array of assumed shape of " + parameter.spelling);
       parameter.rank = dummy.rank;
       parameter.dtype = static_cast<int>(*dtype);

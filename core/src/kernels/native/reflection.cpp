@@ -119,7 +119,7 @@ void check_assumed_shapes(const oa_glue& glue, const Signature& signature,
       throw TypeError(fmt::format(
           "{} is {}, so it takes {} elements, not {}", about(), wanted.oa_spelling,
           name(static_cast<DType>(wanted.oa_dtype)),
-          given->dtype < OA_DTYPE_COUNT ? name(static_cast<DType>(given->dtype)) : "structs"));
+          given->dtype <= OA_COMPLEX128 ? name(static_cast<DType>(given->dtype)) : "structs"));
     }
     if (std::cmp_not_equal(given->rank, wanted.oa_rank)) {
       throw ShapeError(fmt::format("{} has rank {}, but its argument has rank {}", about(),

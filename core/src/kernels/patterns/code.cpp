@@ -133,6 +133,7 @@ class Generator {
                        text_.type);
     }
     const DType dtype = text_.result_dtype.value_or(code_.value.dtype);
+    check_real(text_.options.name, dtype);
     append(tokens_, spliced(format("{} {}(const oa_pattern_value a) {{ return HOLE; }}",
                                    c_name(dtype), pattern_names::finish),
                             {snippets_.finish.empty() ? generated("a") : snippets_.finish}));

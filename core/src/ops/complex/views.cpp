@@ -1,5 +1,6 @@
 // Between complex arrays and the real ones that hold them.
 #include "ops/complex.hpp"
+#include "ops/complex/layout.hpp"
 
 namespace omniarray::detail {
 namespace {
@@ -36,17 +37,21 @@ Array as_pairs(const Array& z) {
   return retyped(z.view(), std::move(layout), part_type(z.dtype()));
 }
 
-Array from_pairs(const Array& pairs) {
-  Layout layout = pairs.view().layout;
-  bool is_aligned = layout.strides.back() == 1 && layout.offset % 2 == 0;
-  layout.erase_axis(layout.rank() - 1);
-  layout.offset /= 2;
-  for (int axis = 0; axis < layout.rank(); ++axis) {
-    is_aligned = is_aligned && (layout.strides[axis] % 2 == 0 || layout.shape[axis] <= 1);
-    layout.strides[axis] /= 2;
+std::optional<Layout> complex_layout(Layout pairs) {
+  if (pairs.strides.back() != 1 || pairs.offset % 2 != 0) return {};
+  pairs.erase_axis(pairs.rank() - 1);
+  pairs.offset /= 2;
+  for (int axis = 0; axis < pairs.rank(); ++axis) {
+    if (pairs.strides[axis] % 2 != 0 && pairs.shape[axis] > 1) return {};
+    pairs.strides[axis] /= 2;
   }
-  if (!is_aligned) return from_parts({pairs[{ellipsis, 0}], pairs[{ellipsis, 1}]});
-  return retyped(pairs.view(), std::move(layout), complex_type(pairs.dtype()));
+  return pairs;
+}
+
+Array from_pairs(const Array& pairs) {
+  std::optional<Layout> layout = complex_layout(pairs.view().layout);
+  if (!layout) return from_parts({pairs[{ellipsis, 0}], pairs[{ellipsis, 1}]});
+  return retyped(pairs.view(), std::move(*layout), complex_type(pairs.dtype()));
 }
 
 Parts parts_of(const Array& z) {

@@ -23,6 +23,7 @@ typedef CFI_CDESC_T(CFI_MAX_RANK) oa_bound_array;
 /* Both kinds of descriptor number these types alike. */
 static inline int oa_type_of(const oa_array_descriptor* oa_from) {
   if (oa_from->dtype == OA_BOOL) return CFI_type_Logical;
+  if (oa_from->dtype == OA_COMPLEX64 || oa_from->dtype == OA_COMPLEX128) return CFI_type_Complex;
   const int oa_is_real = oa_from->dtype == OA_FLOAT32 || oa_from->dtype == OA_FLOAT64;
   return oa_is_real ? CFI_type_Real : CFI_type_Integer;
 }
@@ -45,7 +46,9 @@ static inline void* oa_as_bound_array(const oa_array_descriptor* oa_from, oa_bou
   oa_to->version = CFI_VERSION;
   oa_to->rank = oa_from->rank;
   oa_to->attribute = CFI_attribute_other;
-  oa_to->type = oa_type_of(oa_from) + (oa_from->item_size << CFI_type_kind_shift);
+  const int oa_type = oa_type_of(oa_from);
+  const int oa_kind = oa_from->item_size / (oa_type == CFI_type_Complex ? 2 : 1);
+  oa_to->type = oa_type + (oa_kind << CFI_type_kind_shift);
   for (unsigned oa_axis = 0; oa_axis < oa_from->rank; ++oa_axis) {
     oa_to->dim[oa_axis].extent = oa_from->shape[oa_axis];
     oa_to->dim[oa_axis].sm = oa_from->byte_strides[oa_axis];

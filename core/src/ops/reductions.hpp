@@ -1,0 +1,17 @@
+// What the files that reduce share.
+#pragma once
+
+#include "ops/view.hpp"
+
+namespace omniarray::detail {
+
+/// One node, on a real or integer array with elements. A reduction keeps its axis.
+Array reduce_along(oa_combiner combiner, const Array& x, int axis);
+Array scan_along(oa_combiner combiner, const Array& x, int axis);
+
+/// Products of real or complex numbers, in which no partial result overflows or underflows. `x` has
+/// elements. The axes, which are bits, stay in the result.
+Array product_over(const Array& x, std::uint32_t axes);
+Array running_product(const Array& x, int axis);
+
+}  // namespace omniarray::detail
