@@ -15,9 +15,15 @@ using std::size_t;
 
 constexpr const char* cure = "install CLBlast (libclblast1), or copy it beside the plugin";
 
-/// CLBlast takes seconds to build its program, and its tiles need sides of about this much.
-constexpr double min_work = 1 << 27;
-constexpr std::int64_t min_side = 32;
+/// What repays the seconds that CLBlast takes to build its program.
+struct Threshold {
+  double work;  ///< multiplications
+  std::int64_t side;
+};
+constexpr Threshold on_gpu = {0x1p27, 32};
+/// On PoCL it builds for over ten seconds, and then gains less than twofold, on large matrices
+/// only.
+constexpr Threshold on_cpu = {0x1p36, 1024};
 /// A bound on what it pads each extent by.
 constexpr std::int64_t padding = 256;
 
@@ -104,8 +110,9 @@ double reach(const oa_product& p) {
 }  // namespace
 
 bool Clblast::is_worthwhile(const oa_product& p) const noexcept {
-  return !device_.hardware.is_cpu && std::min({p.m, p.n, p.k}) >= min_side &&
-         sdk::work_of_one(p) * static_cast<double>(p.batch) >= min_work;
+  const Threshold& least = device_.hardware.is_cpu ? on_cpu : on_gpu;
+  return std::min({p.m, p.n, p.k}) >= least.side &&
+         sdk::work_of_one(p) * static_cast<double>(p.batch) >= least.work;
 }
 
 void Clblast::prepare(const oa_product& product) {

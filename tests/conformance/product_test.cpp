@@ -175,6 +175,23 @@ TEST_P(Products, LargeOnesAreCutWithoutSeams) {
                   4);
 }
 
+// Libraries have other kernels for this size. The oracle checks each row's sum under random
+// weights.
+TEST_P(Products, MillionsOfElementsAreRight) {
+  if (!can_afford_library()) GTEST_SKIP() << "it would take CLBlast half a minute";
+  if (const std::string cause = lack_of_library(); !cause.empty()) {
+    return skip_for_lack_of("a library for matmul", cause);
+  }
+  const Twin a(Model::sample(float32, {1201, 1003}, 1));
+  const Twin b = lay_out(Model::sample(float32, {1003, 1105}, 2), Layout::offset);
+  const Model weights = Model::sample(float64, {1105}, 3, 1, 1000);
+  const Profile pauses_the_poison;
+  Model::filled(float32, {1201, 1105}, not_a_number).upload().wait();
+  const Model product = Model::download(matmul(a.array, b.array, library));
+  EXPECT_EQ(expected_matmul(product, weights).values(),
+            expected_matmul(a.model, expected_matmul(b.model, weights)).values());
+}
+
 TEST_P(Products, AMatrixMeetsItsOwnTranspose) {
   for (const DType dtype : cases<DType>({float32}, {float64})) {
     const Twin x(Model::sample(dtype, {2, 211, 130}, 1));

@@ -17,9 +17,8 @@ constexpr double work_per_lock = 1 << 14;
 constexpr std::int64_t ample_matrices = 8;
 /// Cuts fall on multiples of this, which OpenBLAS's kernels fill.
 constexpr std::int64_t grain = 16;
-/// With fewer elements than this in the smaller factor, as in a rotation of points, a program is
-/// as quick, and fuses with its neighbours.
-constexpr std::int64_t min_reused = 16;
+/// With fewer multiplications than this in each matrix, the calls cost more than a program.
+constexpr double min_work = 64;
 /// Below this side, copying half of a symmetric result costs more than computing it.
 constexpr std::int64_t min_symmetric_side = 64;
 
@@ -122,7 +121,7 @@ void multiply_tile(const OpenBlas& blas, const oa_product& p, const Grid& grid,
 
 bool HostMultiplier::is_worthwhile(const oa_product& p) const noexcept {
   const bool is_inner_or_outer = p.m * p.n == 1 || p.k == 1;
-  return !is_inner_or_outer && p.k * std::min(p.m, p.n) >= min_reused;
+  return !is_inner_or_outer && work_of_one(p) >= min_work;
 }
 
 void HostMultiplier::prepare(const oa_product& product) {
