@@ -18,6 +18,7 @@
 #include <omniarray/linear_algebra.hpp>
 #include <omniarray/manipulation.hpp>
 #include <omniarray/native_function.hpp>
+#include <omniarray/output_file.hpp>
 #include <omniarray/pattern_kernels.hpp>
 #include <omniarray/profile.hpp>
 #include <omniarray/random.hpp>
