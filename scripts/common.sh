@@ -8,7 +8,7 @@ build_packages=(
   libboost-dev libboost-context-dev libfmt-dev libxxhash-dev libsleef-dev libdlpack-dev
   libopenblas0 libclblast1 libhwy-dev
   libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd
-  libcli11-dev nlohmann-json3-dev libcsv-dev libfast-float-dev
+  libcli11-dev nlohmann-json3-dev libcsv-dev libfast-float-dev zlib1g-dev
   libopenmpi-dev openmpi-bin
   libgtest-dev libgmock-dev libbenchmark-dev
 )

@@ -1,26 +1,30 @@
 // What oa-kmeans prints.
 #pragma once
 
-#include <omniarray/cluster.hpp>
 #include <string>
 #include <vector>
 
-#include "table/table.hpp"
+#include "outcome.hpp"
 
-namespace report {
+namespace kmeans::report {
 
 struct Run {
-  const table::Table& input;
-  const omniarray::cluster::KMeansOptions& options;
-  const omniarray::cluster::KMeansResult& result;
+  const Arguments& arguments;
+  const table::Outline& input;
+  const Outcome& outcome;
+  oa::Device device;
+  int ranks = 1;
 };
 
-/// The ways in which the result falls short of what was asked for.
-std::vector<std::string> warnings(const omniarray::cluster::KMeansResult& result);
+/// What was left out of the input, or looks odd in it.
+std::vector<std::string> notes(const table::Outline& input);
+
+/// The ways in which a fit falls short of what was asked for.
+std::vector<std::string> warnings(const oa::cluster::KMeansResult& result);
 
 /// For people.
 std::string summary(const Run& run);
 
 std::string json(const Run& run);
 
-}  // namespace report
+}  // namespace kmeans::report

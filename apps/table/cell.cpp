@@ -13,8 +13,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array missing_markers{""sv,    "na"sv,   "n/a"sv,  "#n/a"sv, "<na>"sv,
-                                     "nan"sv, "-nan"sv, "null"sv, "?"sv};
+constexpr std::array missing_markers{""sv,     "na"sv,  "n/a"sv,  "#n/a"sv, "#na"sv,    "<na>"sv,
+                                     "n.a."sv, "nan"sv, "-nan"sv, "null"sv, "none"sv,   "\\n"sv,
+                                     "?"sv,    "."sv,   "-"sv,    "--"sv,   "\u2013"sv, "\u2014"sv};
 constexpr std::string_view minus_sign = "\u2212";
 constexpr std::string_view digits = "0123456789";
 
@@ -74,6 +75,25 @@ std::optional<double> parse_number(std::string_view field, NumberFormat format) 
 bool spells(std::string_view field, std::string_view lower_case) {
   return std::ranges::equal(field, lower_case, {},
                             [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+}
+
+std::string_view trimmed(std::string_view field) {
+  for (std::size_t size = 0; size != field.size();) {
+    size = field.size();
+    for (const auto blank : {" "sv, "\t"sv, "\u00a0"sv}) {
+      take_prefix(field, blank);
+      if (field.ends_with(blank)) field.remove_suffix(blank.size());
+    }
+  }
+  return field;
+}
+
+std::string excerpt(std::string_view field) {
+  std::size_t end = std::min<std::size_t>(field.size(), 60);
+  while (end > 0 && end < field.size() && (field[end] & 0xC0) == 0x80) --end;  // within a character
+  std::string text(field.substr(0, end));
+  std::ranges::replace(text, '\n', ' ');
+  return end < field.size() ? text + "..." : text;
 }
 
 bool is_numeric(std::string_view field) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace table {
@@ -34,5 +35,11 @@ bool is_word(std::string_view field);
 
 /// Whether the field is `lower_case`, whatever its own case.
 bool spells(std::string_view field, std::string_view lower_case);
+
+/// Without the blanks around it, no-break ones included.
+std::string_view trimmed(std::string_view field);
+
+/// The start of a field, on one line, for a message.
+std::string excerpt(std::string_view field);
 
 }  // namespace table

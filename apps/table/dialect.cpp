@@ -9,11 +9,15 @@
 namespace table {
 namespace {
 
-constexpr std::size_t sample_size = 1000;
+constexpr std::size_t sample_rows = 1000;
+/// A wide table is judged by fewer rows.
+constexpr std::size_t sample_fields = 50'000;
+constexpr std::size_t least_sample_rows = 30;
 
 /// How well a delimiter suits the sample.
 struct Fit {
   std::size_t fields = 0;   ///< in all rows
+  bool splits_all = true;   ///< every row has two or more
   std::size_t rows = 0;     ///< those that it splits, with a number among the fields
   std::size_t numbers = 0;  ///< in those rows
   std::size_t words = 0;    ///< in those rows
@@ -25,6 +29,7 @@ Fit measure_fit(Cursor start, char delimiter) {
   std::size_t width = 0;
   for (const Record& record : sample_records(start, delimiter)) {
     fit.fields += record.fields.size();
+    fit.splits_all = fit.splits_all && record.fields.size() > 1;
     if (record.fields.size() < 2 || !has_number(record)) continue;
     if (fit.rows++ == 0) width = record.fields.size();
     fit.regular = fit.regular && record.fields.size() == width;
@@ -45,14 +50,26 @@ bool could_group(std::string_view field, char mark) {
   return parse_cell(field, {mark == '.' ? ',' : '.', true}).kind == CellKind::number;
 }
 
+/// Whether the field has thousands separators, and can be read with this decimal mark only.
+bool surely_grouped(std::string_view field, char mark) {
+  const auto reads = [&](NumberFormat format) {
+    return parse_cell(field, format).kind == CellKind::number;
+  };
+  return !reads({mark}) && reads({mark, true}) && !reads({mark == '.' ? ',' : '.', true});
+}
+
 }  // namespace
 
 std::vector<Record> sample_records(Cursor start, char delimiter) {
   std::vector<Record> sample;
-  RecordReader reader(start, delimiter);
+  RecordReader reader(delimiter);
   try {
-    for (Record record; sample.size() < sample_size && reader.next(record);) {
-      sample.push_back(record);
+    std::size_t fields = 0;
+    for (Record record; sample.size() < sample_rows && !start.text.empty();) {
+      if (fields > sample_fields && sample.size() >= least_sample_rows) break;
+      reader.read(start, record);
+      if (record.filled_width() > 0) sample.push_back(record);
+      fields += record.fields.size();
     }
   } catch (const Error&) {
     // The wrong delimiter misplaces quotes. With the right one, the full read reports them.
@@ -74,9 +91,12 @@ char detect_delimiter(Cursor start) {
   const auto lone_numbers = std::ranges::count_if(sample_records(start, ','), [](const Record& r) {
     return r.fields.size() == 1 && has_number(r);
   });
-  if (most_rows == 0 && lone_numbers == 0) {
-    // The table will be refused, and the right delimiter gives the right reason.
-    return marks[std::ranges::max_element(fits, {}, &Fit::fields) - fits.begin()];
+  // The table will be refused, and the right delimiter gives the right reason. A number between
+  // spaces may be just a part of some text.
+  const auto widest = std::ranges::max_element(fits, {}, &Fit::fields);
+  const bool only_text = std::ranges::max(fits, {}, &Fit::rows).rows == 0 && lone_numbers == 0;
+  if (only_text && (spaces.rows == 0 || (widest->splits_all && spaces.words > spaces.numbers))) {
+    return marks[widest - fits.begin()];
   }
   if (most_rows <= static_cast<std::size_t>(lone_numbers)) return ',';
 
@@ -91,19 +111,22 @@ char detect_delimiter(Cursor start) {
   return ' ';
 }
 
-NumberFormat detect_number_format(std::span<const Record> rows, std::span<const Column> columns,
-                                  char delimiter) {
-  std::size_t sure_points = 0;
-  std::size_t sure_commas = 0;
+std::optional<char> detect_decimal(std::span<const Record> rows, std::span<const Column> columns,
+                                   char delimiter) {
+  const auto proves = [](std::string_view field, char mark) {
+    return (uses_mark(field, mark) && !could_group(field, mark)) || surely_grouped(field, mark);
+  };
+  std::size_t points = 0;
+  std::size_t commas = 0;
   std::optional<std::string> doubt;
   for (const Record& row : rows) {
     for (const Column& column : columns) {
       const std::string_view field = row.field(column.index);
-      if (uses_mark(field, ',') && !could_group(field, ',')) ++sure_commas;
-      if (!uses_mark(field, '.')) continue;
-      if (!could_group(field, '.')) {
-        ++sure_points;
-      } else if (!doubt) {
+      if (field.find_first_of(".,") == std::string_view::npos) continue;
+      if (proves(field, ',')) ++commas;
+      if (proves(field, '.')) {
+        ++points;
+      } else if (!doubt && uses_mark(field, '.')) {
         doubt = fmt::format(
             "line {}, column {}: the point in \"{}\" could mark decimals or thousands: give "
             "--decimal point or --decimal comma",
@@ -111,10 +134,28 @@ NumberFormat detect_number_format(std::span<const Record> rows, std::span<const 
       }
     }
   }
-  if (sure_commas > sure_points) return {','};
+  if (points + commas > 0) return commas > points ? ',' : '.';
   // Spreadsheets write semicolons in the very locales where a point separates thousands.
-  if (delimiter == ';' && sure_points == 0 && doubt) throw Error(*doubt);
-  return {'.'};
+  if (delimiter == ';' && doubt) throw Error(*doubt);
+  return std::nullopt;
+}
+
+std::optional<std::string_view> example_of_grouping(std::span<const Record> rows,
+                                                    std::size_t column, char decimal) {
+  std::vector<std::string_view> grouped;
+  bool fractions = false;
+  for (const Record& row : rows) {
+    const std::string_view field = row.field(column);
+    if (parse_cell(field, {decimal}).kind != CellKind::other_format) {
+      fractions = fractions || uses_mark(field, decimal);
+    } else if (surely_grouped(field, decimal)) {
+      return field;
+    } else if (parse_cell(field, {decimal, true}).kind == CellKind::number) {
+      grouped.push_back(field);
+    }
+  }
+  // Once, or among fractions, "7,125" may be a slip for 7.125.
+  return grouped.size() > 1 && !fractions ? std::optional(grouped[0]) : std::nullopt;
 }
 
 }  // namespace table

@@ -18,8 +18,13 @@ bool has_number(const Record& record);
 
 char detect_delimiter(Cursor start);
 
-/// Judges by the given columns of rows of data. Throws if they can be read in two ways.
-NumberFormat detect_number_format(std::span<const Record> rows, std::span<const Column> columns,
-                                  char delimiter);
+/// The decimal mark, if the given columns of these rows of data show it. Throws if they can be read
+/// in two ways.
+std::optional<char> detect_decimal(std::span<const Record> rows, std::span<const Column> columns,
+                                   char delimiter);
+
+/// A field with thousands separators, if the column plainly has them.
+std::optional<std::string_view> example_of_grouping(std::span<const Record> rows,
+                                                    std::size_t column, char decimal);
 
 }  // namespace table

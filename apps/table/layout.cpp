@@ -33,7 +33,7 @@ Layout measure_width(std::span<const Record> sample) {
 /// A comment, or one cell of text, which a spreadsheet pads with empty ones.
 bool is_title(const Record& record, const Layout& layout) {
   if (!is_word(record.field(0))) return false;
-  if (record.field(0).starts_with('#') && !layout.fits(record)) return true;
+  if (layout.is_comment(record)) return true;
   return record.filled_width() == 1 && layout.least_width > 1;
 }
 
@@ -81,10 +81,11 @@ bool is_header(const Record& record, std::span<const Record> below) {
     number = number || is_numeric(record.field(index));
   }
   if (word && number) {
-    throw Error(fmt::format(
-        "line {}, column {}: \"{}\" is not a number, but others on this line are: correct it, or "
-        "give --header if the line names the columns",
-        record.line, *word + 1, record.field(*word)));
+    throw Error(
+        fmt::format("line {0}, column {1}: \"{2}\" is not a number, but others on this line are: "
+                    "correct it, give "
+                    "--header if the line names the columns, or --skip {0} if it is a title",
+                    record.line, *word + 1, excerpt(record.field(*word))));
   }
   if (!word && could_be_numeric_names(record, below)) {
     throw Error(
@@ -100,9 +101,11 @@ bool is_header(const Record& record, std::span<const Record> below) {
 void Layout::check_width(const Record& record) const {
   if (fits(record)) return;
   const std::size_t count = record.fields.size();
-  throw Error(fmt::format("line {}, column {}: this row has {} field{}, but the table has {}",
+  const bool note = !has_number(record) || record.filled_width() == 1;
+  throw Error(fmt::format("line {}, column {}: this row has {} field{}, but the table has {}{}",
                           record.line, std::min(count, columns.size()) + 1, count,
-                          count == 1 ? "" : "s", columns.size()));
+                          count == 1 ? "" : "s", columns.size(),
+                          note ? "; --skip-last leaves out notes below a table" : ""));
 }
 
 Layout detect_layout(std::span<const Record> sample, std::optional<bool> header) {
@@ -119,7 +122,8 @@ Layout detect_layout(std::span<const Record> sample, std::optional<bool> header)
   }
   // Without words in a header to mark where the table starts, an odd line could be a broken row, or
   // names that show the rows to be wrongly split.
-  for (const Record& record : sample.first(layout.title_records)) {
+  for (std::size_t i = layout.title_records; i-- > 0;) {
+    const Record& record = sample[i];
     if (is_title(record, layout)) continue;
     throw Error(fmt::format(
         "line {} has {} field{}, but the rows below have {}: correct it, or give --skip {} if it "

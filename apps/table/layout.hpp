@@ -23,6 +23,9 @@ struct Layout {
   [[nodiscard]] bool fits(const Record& record) const {
     return record.fields.size() >= least_width && record.filled_width() <= columns.size();
   }
+  [[nodiscard]] bool is_comment(const Record& record) const {
+    return (record.field(0).starts_with('#') || record.field(0).starts_with('%')) && !fits(record);
+  }
   /// Throws unless the record fits.
   void check_width(const Record& record) const;
 };

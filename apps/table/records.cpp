@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
-#include "table.hpp"
+#include "cell.hpp"
+#include "error.hpp"
 
 namespace table {
 namespace {
+
+constexpr unsigned char options = CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
 
 /// What libcsv's callbacks write to.
 struct Sink {
@@ -23,9 +26,7 @@ void on_field(void* data, std::size_t size, void* context) {
     return;
   }
   // libcsv trims only the fields that are not quoted.
-  std::string_view field(static_cast<const char*>(data), size);
-  field.remove_prefix(std::min(field.find_first_not_of(" \t"), field.size()));
-  sink.record.fields.emplace_back(field.substr(0, field.find_last_not_of(" \t") + 1));
+  sink.record.fields.emplace_back(trimmed({static_cast<const char*>(data), size}));
 }
 
 void on_record(int /*terminator*/, void* context) { static_cast<Sink*>(context)->ended = true; }
@@ -48,39 +49,40 @@ std::size_t Record::filled_width() const {
   return width;
 }
 
-RecordReader::RecordReader(Cursor start, char delimiter) : cursor_(start), delimiter_(delimiter) {
-  csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-  csv_set_delim(&parser_, delimiter);
-}
+RecordReader::RecordReader(char delimiter) : delimiter_(delimiter) { csv_init(&parser_, options); }
 
 RecordReader::~RecordReader() { csv_free(&parser_); }
 
-bool RecordReader::next(Record& record) {
+void RecordReader::read(Cursor& cursor, Record& record) {
+  record.line = cursor.line;
+  record.fields.clear();
+  csv_set_delim(&parser_, delimiter_);
+  bool ended = false;
+  Sink sink{record, ended, delimiter_ == ' '};
+  const auto fail = [&](std::string_view why) {
+    csv_free(&parser_);
+    csv_init(&parser_, options);
+    throw Error(fmt::format("line {}, column {}: {}", record.line, record.fields.size() + 1, why));
+  };
   // libcsv does not count lines, so it gets one at a time.
-  while (!cursor_.text.empty()) {
-    if (record_ended_) {
-      record.line = cursor_.line;
-      record.fields.clear();
-      record_ended_ = false;
-    }
-    line_buffer_ = cursor_.take_line();
+  do {
+    line_buffer_ = cursor.take_line();
+    record.blank =
+        line_buffer_.find_first_not_of(delimiter_ == '\t' ? " " : " \t") == std::string::npos;
     line_buffer_ += '\n';
     if (delimiter_ == ' ') std::ranges::replace(line_buffer_, '\t', ' ');
-    Sink sink{record, record_ended_, delimiter_ == ' '};
     if (csv_parse(&parser_, line_buffer_.data(), line_buffer_.size(), on_field, on_record, &sink) !=
         line_buffer_.size()) {
-      throw Error(fmt::format(
-          "line {}, column {}: a quote is out of place: put the field in quotes, and double any "
-          "quote inside it",
-          record.line, record.fields.size() + 1));
+      fail("a quote is out of place: put the field in quotes, and double any quote inside it");
     }
-    if (record_ended_ && record.filled_width() > 0) return true;
-  }
-  if (!record_ended_) {
-    throw Error(fmt::format("line {}, column {}: this quote is never closed", record.line,
-                            record.fields.size() + 1));
-  }
-  return false;
+  } while (!ended && !cursor.text.empty());
+  if (!ended) fail("this quote is never closed");
+}
+
+std::string in_quotes(std::string_view field) {
+  std::string text(2 * field.size() + 2, '\0');
+  text.resize(csv_write(text.data(), text.size(), field.data(), field.size()));
+  return text;
 }
 
 }  // namespace table

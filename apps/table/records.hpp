@@ -22,6 +22,7 @@ struct Cursor {
 struct Record {
   std::int64_t line = 0;  ///< where it starts
   std::vector<std::string> fields;
+  bool blank = false;  ///< it has neither a cell nor a delimiter
 
   /// Empty past the last field.
   [[nodiscard]] std::string_view field(std::size_t index) const {
@@ -33,21 +34,22 @@ struct Record {
 
 class RecordReader {
  public:
-  RecordReader(Cursor start, char delimiter);
+  explicit RecordReader(char delimiter);
   ~RecordReader();
   RecordReader(const RecordReader&) = delete;
   RecordReader& operator=(const RecordReader&) = delete;
 
-  /// Reads the next record that is not blank, or gives false at the end. A misplaced quote throws,
-  /// because reading on could swallow rows.
-  bool next(Record& record);
+  /// Takes one record off the text. A misplaced quote throws, because reading on could swallow
+  /// rows.
+  void read(Cursor& cursor, Record& record);
 
  private:
-  Cursor cursor_;
   char delimiter_;
   csv_parser parser_{};
-  bool record_ended_ = true;
   std::string line_buffer_;
 };
+
+/// The field in quotes, as CSV has it.
+std::string in_quotes(std::string_view field);
 
 }  // namespace table

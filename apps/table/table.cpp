@@ -1,136 +1,163 @@
 #include "table.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <sched.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-#include <set>
-#include <sstream>
+#include <deque>
+#include <future>
 
-#include "collector.hpp"
+#include "blocks.hpp"
 #include "dialect.hpp"
-#include "layout.hpp"
-#include "selection.hpp"
+#include "parser.hpp"
+#include "totals.hpp"
 
 namespace table {
 namespace {
 
-using namespace std::string_view_literals;
+/// One thread reads and gathers the blocks, and it cannot keep more than these busy.
+constexpr int most_threads = 16;
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-Cursor start_of(std::string_view text, std::int64_t skip) {
-  if (text.find('\0') != std::string_view::npos) {
-    throw Error("this is not a text file, or it is UTF-16: save it as CSV in UTF-8");
-  }
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  Cursor start{text};
-  while (start.line <= skip && !start.text.empty()) start.take_line();
-  return start;
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : most_threads;
 }
 
-/// One name over rows such as "1,5" could head a column of decimals, or be the title of two.
-void check_lone_name(std::span<const Record> sample, const Layout& layout) {
-  if (layout.header || layout.title_records == 0 || layout.columns.size() != 2) return;
-  const Record& name = sample[layout.title_records - 1];
-  const auto is_decimal = [](const Record& row) {
-    return is_numeric(fmt::format("{}", fmt::join(row.fields, ",")));
-  };
-  if (name.fields.size() == 1 &&
-      std::ranges::all_of(sample.subspan(layout.data_start()), is_decimal)) {
-    throw Error(fmt::format(
-        "line {} could name one column with decimal commas, or be the title of two columns: give "
-        "--delimiter semicolon for the first, or --delimiter comma for the second",
-        name.line));
+/// A block on its way through a thread.
+struct Job {
+  Job(const Plan& plan, const Options& options) : parser(plan, options) {}
+
+  /// Lines count from 0, because those of earlier blocks may not be counted yet.
+  void run(bool narrow) {
+    batch = &parser.parse({text, 0});
+    restorable = narrow && round_to_float32(batch->values, rounded);
   }
+
+  std::string text;
+  Parser parser;
+  const Batch* batch = nullptr;
+  std::vector<float> rounded;
+  bool restorable = false;
+  std::future<void> done;  ///< last, so that it waits before the rest is destroyed
+};
+
+/// Joins the blocks' rows, in the file's order.
+class Gatherer {
+ public:
+  Gatherer(const Plan& plan, const Options& options, std::int64_t line)
+      : options_(options), reader_(plan.delimiter), line_(line) {
+    table.values = Numbers(options.precision == Precision::float64);
+  }
+
+  void add(Job& job) {
+    try {
+      job.done.get();
+    } catch (const Error&) {
+      job.parser.parse({job.text, line_});  // fails again, now with the right line
+      throw;
+    }
+    const Batch& batch = *job.batch;
+    if (options_.precision == Precision::least && !job.restorable) table.values.widen();
+    table.values.append(table.values.is_wide() ? std::as_bytes(std::span(batch.values))
+                                               : std::as_bytes(std::span(job.rounded)));
+    table.weights.append(std::as_bytes(std::span(batch.weights)));
+    for (const auto& [kind, count] : batch.runs) table.row_kinds.append(kind, count);
+    table.rows += batch.rows;
+    table.dropped_rows += batch.dropped_rows;
+    if (Cursor last = batch.last_row; !last.text.empty()) {
+      last.line += line_;
+      reader_.read(last, last_row);
+    }
+    line_ += batch.lines;
+    if (options_.on_progress) options_.on_progress(table.rows);
+  }
+
+  Table table;
+  Record last_row;
+
+ private:
+  const Options& options_;
+  RecordReader reader_;
+  std::int64_t line_;
+};
+
+void parse_blocks(std::string_view first, Blocks& blocks, const Plan& plan, const Options& options,
+                  Gatherer& gatherer) {
+  // One more than the cores, so that none idles while the oldest block is gathered.
+  const std::size_t most_jobs = std::min(usable_cores(), most_threads) + 1;
+  std::deque<std::unique_ptr<Job>> jobs;
+  auto job = std::make_unique<Job>(plan, options);
+  job->text = first;
+  do {
+    const bool narrow = !gatherer.table.values.is_wide();
+    job->done = std::async(std::launch::async, &Job::run, job.get(), narrow);
+    jobs.push_back(std::move(job));
+    if (jobs.size() <= most_jobs) {
+      job = std::make_unique<Job>(plan, options);
+    } else {
+      job = std::move(jobs.front());
+      jobs.pop_front();
+      gatherer.add(*job);
+    }
+  } while (blocks.next(job->text));
+  for (const auto& running : jobs) gatherer.add(*running);
 }
 
-/// Such as "Total", under which a last row would pass for a point far from all the others.
-bool is_summary_label(std::string_view field) {
-  constexpr std::array labels{"total"sv, "totals"sv, "grand total"sv,
-                              "sum"sv,   "mean"sv,   "average"sv};
-  return std::ranges::any_of(labels, [&](auto label) { return spells(field, label); });
+/// The first blocks: enough of them to judge by, even if rows are very long.
+std::string read_head(Blocks& blocks) {
+  constexpr std::int64_t enough_lines = 30;
+  std::string head;
+  std::int64_t lines = 0;
+  for (std::string block; lines < enough_lines && blocks.next(block); head += block) {
+    for (Cursor cursor{block}; !cursor.text.empty() && lines < enough_lines;) {
+      if (!cursor.take_line().empty()) ++lines;
+    }
+  }
+  return head;
 }
 
-void collect_rows(RecordReader& reader, const Layout& layout, Collector& collector) {
-  Record row;
-  for (std::size_t i = 0; i < layout.data_start(); ++i) reader.next(row);
-  // A label that recurs is a category, not a summary.
-  std::set<std::string> labels;
-  std::optional<Record> summary;
-  while (reader.next(row)) {
-    layout.check_width(row);
-    collector.add(row);
-    summary.reset();
-    if (is_summary_label(row.field(0)) && labels.insert(row.fields[0]).second) summary = row;
-  }
-  if (summary) {
-    throw Error(fmt::format(
-        "line {}, column 1: \"{}\" marks a summary of the other rows: delete or rename it",
-        summary->line, summary->field(0)));
-  }
-}
-
-std::string load(const std::filesystem::path& file) {
-  if (std::error_code unknown; std::filesystem::is_directory(file, unknown))
-    throw Error("this is a folder, not a file");
-  const std::ifstream stream(file == "-" ? "/dev/stdin" : file, std::ios::binary);
-  if (!stream) throw Error(std::strerror(errno));
-  std::ostringstream text;
-  text << stream.rdbuf();
-  // Copying nothing also counts as a failure.
-  if (!text && !text.view().empty()) throw Error("it could not be read to its end");
-  return std::move(text).str();
+[[noreturn]] void refuse_without_numbers(Cursor cursor, char delimiter, bool is_empty) {
+  // A misplaced quote may be what cut the sample short, and reading on reports it.
+  RecordReader reader(delimiter);
+  for (Record record; !cursor.text.empty();) reader.read(cursor, record);
+  throw Error(is_empty ? "there are no rows of data"
+                       : "no row has a number; if that is wrong, give --delimiter");
 }
 
 }  // namespace
 
 std::string Column::label() const {
-  return name.empty() ? std::to_string(index + 1) : fmt::format("{} ({})", index + 1, name);
+  return name.empty() ? std::to_string(index + 1)
+                      : fmt::format("{} ({})", index + 1, excerpt(name));
 }
 
-Table parse(std::string_view text, const Options& options) {
-  const Cursor start = start_of(text, options.skip);
-  const char delimiter = options.delimiter ? *options.delimiter : detect_delimiter(start);
-  const std::vector<Record> sample = sample_records(start, delimiter);
-  RecordReader reader(start, delimiter);
+Table read(Source& source, const Options& given) {
+  Blocks blocks(source, given.skip, given.skip_last.value_or(0));
+  Options options = given;
+  if (!options.delimiter) options.delimiter = blocks.delimiter();
+  const std::string head = read_head(blocks);
+  Cursor cursor{head, blocks.first_line()};
+  const char delimiter = options.delimiter ? *options.delimiter : detect_delimiter(cursor);
+  const std::vector<Record> sample = sample_records(cursor, delimiter);
   if (std::ranges::none_of(sample, has_number)) {
-    // A misplaced quote may be what cut the sample short, and reading on reports it.
-    for (Record record; reader.next(record);) continue;
-    throw Error(sample.empty() ? "there are no rows of data"
-                               : "no row has a number; if that is wrong, give --delimiter");
+    refuse_without_numbers(cursor, delimiter, sample.empty());
   }
+  const Plan plan = make_plan(sample, delimiter, options);
 
-  const Layout layout = detect_layout(sample, options.header);
-  if (delimiter == ',' && !options.delimiter) check_lone_name(sample, layout);
-  const std::vector<Column> columns =
-      options.columns ? select_columns(*options.columns, layout.columns) : layout.columns;
-  const NumberFormat format =
-      options.decimal ? NumberFormat{*options.decimal, true}
-                      : detect_number_format(std::span(sample).subspan(layout.data_start()),
-                                             columns, delimiter);
+  const std::int64_t top = sample[plan.layout.title_records].line;
+  while (cursor.line < top) cursor.take_line();
+  if (Record names; plan.layout.header) RecordReader(delimiter).read(cursor, names);
+  Gatherer gatherer(plan, options, cursor.line);
+  parse_blocks(cursor.text, blocks, plan, options, gatherer);
 
-  Collector collector(columns, format, options);
-  collect_rows(reader, layout, collector);
-  Table table = std::move(collector).finish();
-  if (layout.title_records > 0) {
-    table.notes.insert(table.notes.begin(), fmt::format("skipped the title above line {}",
-                                                        sample[layout.title_records].line));
-  }
+  Table table = std::move(gatherer.table);
+  if (table.rows == 0) throw Error("every row has a missing value: pick columns with --columns");
+  table.columns.assign(plan.columns.begin(), plan.columns.end() - (options.weights ? 1 : 0));
+  table.lines_above = top - 1;
+  table.header = plan.layout.header;
+  table.notes = plan.notes;
+  if (!options.skip_last) check_for_totals(table, gatherer.last_row, sample);
   return table;
-}
-
-Table read(const std::filesystem::path& file, const Options& options) {
-  try {
-    return parse(load(file), options);
-  } catch (const Error& error) {
-    throw Error(
-        fmt::format("{}: {}", file == "-" ? "standard input" : file.string(), error.what()));
-  }
 }
 
 }  // namespace table

@@ -29,7 +29,7 @@ endif()
 
 find_package(nlohmann_json REQUIRED)
 target_sources(oa-apps-tests PRIVATE
-  command_test.cpp comparison_test.cpp packaging_test.cpp shell.cpp table_test.cpp)
+  command_files_test.cpp command_test.cpp comparison_test.cpp packaging_test.cpp shell.cpp table_test.cpp)
 target_link_libraries(oa-apps-tests PRIVATE omniarray_comparison omniarray_table nlohmann_json::nlohmann_json)
 add_dependencies(oa-apps-tests oa-info oa-kmeans oa-matmul oa-logistic oa-pairdist example-native-kmeans)
 omniarray_embed(oa-apps-tests ${PROJECT_SOURCE_DIR}/apps/logistic/logistic.cl)

@@ -1,41 +1,17 @@
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-
-#include <nlohmann/json.hpp>
-
-#include "shell.hpp"
+#include "kmeans_command.hpp"
 #include "support/backends.hpp"
 
 namespace {
 
 using nlohmann::json;
+using oa::test::KMeansCommand;
 using oa::test::Outcome;
+using oa::test::parse_output;
 using oa::test::program;
 using oa::test::Shell;
 using testing::AllOf;
+using testing::DoubleNear;
 using testing::HasSubstr;
-
-json parse_output(const Outcome& outcome) {
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  return json::parse(outcome.out);
-}
-
-class KMeansCommand : public testing::Test {
- protected:
-  KMeansCommand() { shell.write("points.csv", "x,y,kind\n0,0,a\n0,2,a\n9,0,b\n9,2,b\n"); }
-
-  [[nodiscard]] Outcome run(const std::string& arguments, const std::string& before = "") const {
-    return shell.run(fmt::format("{} {} {}", before, program("oa-kmeans"), arguments));
-  }
-
-  static void expect_refusal(const Outcome& outcome, const testing::Matcher<std::string>& message) {
-    EXPECT_THAT(outcome.status, AllOf(testing::Gt(0), testing::Lt(128)));
-    EXPECT_EQ(outcome.out, "");
-    EXPECT_THAT(outcome.err, message);
-  }
-
-  Shell shell;
-};
 
 TEST_F(KMeansCommand, PrintsJsonAndKeepsNotesOutOfIt) {
   const Outcome outcome = run("points.csv -k 2 --restarts 3 --seed 010 --json");
@@ -58,7 +34,8 @@ TEST_F(KMeansCommand, PrintsASummary) {
   const Outcome outcome = run("points.csv -k 2");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("serial:0"), HasSubstr("columns     1-2\n"),
-                                 HasSubstr("inertia     4\n"), HasSubstr("2  9, 1\n")));
+                                 HasSubstr("inertia     4\n"), HasSubstr("share  x  y\n"),
+                                 HasSubstr("2   50.0%  9  1\n")));
 }
 
 TEST_F(KMeansCommand, PassesOnTheReadersOptions) {
@@ -73,12 +50,96 @@ TEST_F(KMeansCommand, PassesOnTheReadersOptions) {
   EXPECT_EQ(parse_output(run("counts.csv -k 1 --no-header --json"))["rows"], 2);
 }
 
+TEST_F(KMeansCommand, StartsFromWhereItIsTold) {
+  // These lead to the worse of the two stable results, which k-means++ would seldom find.
+  shell.write("start.csv", "y,x\n0,4\n2,4\n");
+  const json result = parse_output(run("points.csv --init start.csv --json"));
+  EXPECT_EQ(result["inertia"], 81);
+  EXPECT_EQ(result["centres"], (json{{4.5, 0}, {4.5, 2}}));
+  EXPECT_EQ(parse_output(run("points.csv -k 2 --init random --restarts 20 --json"))["inertia"], 4);
+  expect_refusal(run("points.csv --init start.csv -k 3"), HasSubstr("start.csv holds 2 centres"));
+  expect_refusal(run("points.csv --init start.csv --restarts 2"), HasSubstr("--restarts"));
+  shell.write("wide.csv", "1,5,2\n4,3,8\n");
+  expect_refusal(run("points.csv --init wide.csv"), HasSubstr("the centres have 3 columns, but 2"));
+}
+
+TEST_F(KMeansCommand, TakesWeightsFromAColumnOrAFile) {
+  shell.write("weighed.csv", "x,w\n0,3\nNA,5\n\n4,1\n");
+  shell.write("weights.txt", "3\n5\n1\n");
+  for (const char* how : {"--weights w", "--columns x --weights-file weights.txt"}) {
+    const json result =
+        parse_output(run(fmt::format("weighed.csv -k 1 --drop-missing --json {}", how)));
+    EXPECT_EQ(result["centres"][0], json{1});
+    EXPECT_EQ(result["inertia"], 12);
+  }
+  expect_refusal(run("points.csv -k 1 --weights-file weights.txt"),
+                 HasSubstr("the data needs 4 rows"));
+}
+
+TEST_F(KMeansCommand, IsRightWhereFloat32IsNot) {
+  shell.write("close.csv", "-1.0001\n-0.9999\n0.9999\n1.0001\n");
+  EXPECT_THAT(inertia("close.csv -k 2"), DoubleNear(4e-8, 1e-18));
+  EXPECT_THAT(inertia("close.csv -k 2 --dtype float32"), DoubleNear(4.0013e-8, 1e-12));
+  shell.write("far.csv", "1e9\n1000000001\n1000000010\n1000000011\n");
+  EXPECT_EQ(inertia("far.csv -k 2"), 1);
+
+  // Tables this large are held in float32 at first.
+  const auto fit_large = [&](const char* rows) {
+    std::string text;
+    for (int i = 0; i < 150'000; ++i) text += rows;
+    shell.write("large.csv", text);
+    return parse_output(run("large.csv -k 2 --json"));
+  };
+  const json near = fit_large("0.1,0\n0.3,0\n10.1,9\n10.3,9\n");
+  EXPECT_EQ(near["dtype"], "float32");
+  EXPECT_NEAR(near["inertia"].get<double>(), 6000, 0.03);
+  for (const char* rows : {"500000.1,0\n500000.3,0\n500010.1,9\n500010.3,9\n",
+                           "1000.1,0\n1000.3,0\n-1000.1,9\n-1000.3,9\n"}) {
+    const json far = fit_large(rows);
+    EXPECT_EQ(far["dtype"], "float64");
+    EXPECT_NEAR(far["inertia"].get<double>(), 6000, 1e-4);
+  }
+}
+
+TEST_F(KMeansCommand, GivesTheSameResultOnAnyNumberOfRanks) {
+  if (shell.run("command -v mpirun").status != 0 ||
+      shell.run(fmt::format("ls $(dirname {})/../lib/libomniarray_mpi.so", program("oa-kmeans")))
+              .status != 0) {
+    GTEST_SKIP() << "this needs mpirun, and a build with MPI";
+  }
+  std::vector<double> values;
+  std::string text = "x,y\n";
+  for (int i = 0; i < 200; ++i) {
+    values.insert(values.end(), {i % 41 == 7 ? NAN : i * 37 % 101 * 1.0, i * 53 % 89 * 1.0});
+    text += fmt::format("{},{}\n{}", values[2 * i], values[2 * i + 1], i % 33 == 0 ? "\n" : "");
+  }
+  save("many.npy", values, {200, 2});
+  shell.write("many.csv", text);
+  constexpr auto launch =
+      "mpirun --allow-run-as-root --oversubscribe --quiet --mca btl self,vader -n 3";
+  for (const char* file : {"many.npy", "many.csv"}) {
+    const std::string fit =
+        fmt::format("{} -k 5 --drop-missing --standardize --json --plot p.svg --labels ", file);
+    const json alone = parse_output(run(fit + "alone.csv"));
+    const json shared = parse_output(run(fit + "shared.csv", launch));
+    EXPECT_EQ(shared["ranks"], 3);
+    EXPECT_EQ(shared["dropped_rows"], 5);
+    EXPECT_NEAR(shared["inertia"].get<double>(), alone["inertia"].get<double>(), 1e-9);
+    EXPECT_EQ(contents("shared.csv"), contents("alone.csv"));
+  }
+  expect_refusal(run("many.npy -k 5", launch),
+                 "oa-kmeans: many.npy: row 8, column 1: the value is missing (NaN): give "
+                 "--drop-missing to skip such rows\n");
+}
+
 TEST_F(KMeansCommand, WarnsOfResultsThatFallShort) {
   shell.write("pairs.csv", "0\n0\n1\n1\n");
   const Outcome duplicates = run("pairs.csv -k 3 --json");
   EXPECT_EQ(parse_output(duplicates)["inertia"], 0);
   EXPECT_THAT(duplicates.err, HasSubstr("only 2 of the points are distinct"));
   EXPECT_THAT(run("points.csv -k 2 --max-iter 1").err, HasSubstr("still moving"));
+  shell.write("units.csv", "g,m\n1000,1\n3000,2\n");
+  EXPECT_THAT(run("units.csv -k 1").err, HasSubstr("column 1 (g) has over 99% of the variance"));
 }
 
 TEST_F(KMeansCommand, RefusesBadInput) {

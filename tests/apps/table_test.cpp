@@ -1,6 +1,11 @@
 #include "table/table.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <random>
+
+#include "shell.hpp"
 
 namespace {
 
@@ -8,19 +13,38 @@ using namespace std::string_view_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+table::Table parse(std::string_view text, const table::Options& options = {}) {
+  const omniarray::test::Shell shell;
+  shell.write("table", text);
+  table::Source source(shell.folder() / "table");
+  return table::read(source, options);
+}
+
+std::vector<double> all_of(const table::Numbers& numbers) {
+  std::vector<double> values(numbers.size());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = numbers[i];
+  return values;
+}
+
+std::string repeated(std::string_view text, int times) {
+  std::string result;
+  for (int i = 0; i < times; ++i) result += text;
+  return result;
+}
+
 void expect_values(std::string_view text, std::size_t columns, const std::vector<double>& values,
                    const table::Options& options = {}) {
-  SCOPED_TRACE(text);
-  const table::Table parsed = table::parse(text, options);
+  SCOPED_TRACE(text.substr(0, 200));
+  const table::Table parsed = parse(text, options);
   EXPECT_EQ(parsed.columns.size(), columns);
   EXPECT_EQ(parsed.rows, values.size() / columns);
-  EXPECT_EQ(parsed.values, values);
+  EXPECT_EQ(all_of(parsed.values), values);
 }
 
 void expect_error(std::string_view text, const char* message, const table::Options& options = {}) {
-  EXPECT_THAT([&] { table::parse(text, options); },
+  EXPECT_THAT([&] { parse(text, options); },
               testing::ThrowsMessage<table::Error>(HasSubstr(message)))
-      << text;
+      << text.substr(0, 200);
 }
 
 TEST(Table, ReadsOneTableHoweverItWasSaved) {
@@ -48,6 +72,11 @@ TEST(Table, ReadsOneTableHoweverItWasSaved) {
            ",x,y\n0,1.5,2\n1,0.28,-4\n2,7,80\n",
            "1.5,a;b,2\n0.28,c;d,-4\n7,e;f,80\n",
            "1.5,\"one, \"\"two\"\"\nthree\",2\n0.28,,-4\n7,2024-01-02,80\n",
+           "sep=;\r\nx;y\r\n1,5;2\r\n0,28;-4\r\n7;80\r\n",
+           "1.5\u00a0,2\n0.28,\u00a0-4\n7,80\n",
+           "Sample ID,x,y\n17,1.5,2\n4,0.28,-4\n9,7,80\n",
+           "% a \"note\n@relation r\n@attribute c {a,b}\n@DATA\n1.5,2,a\n0.28,-4,b\n7,80,a\n",
+           "1.5,2\n# a remark\n0.28,-4\n7,80\n%\n",
            "L\xE4nge,y\n1.5,2\n0.28,-4\n7,80\n",
        }) {
     expect_values(text, 2, {1.5, 2, 0.28, -4, 7, 80});
@@ -62,11 +91,11 @@ TEST(Table, ReadsOneColumnOrOneRow) {
 }
 
 TEST(Table, NamesWhatItLeavesOut) {
-  const auto parsed = table::parse("Birds\n,kind,mass,sex,notes\n0,a,5,f,\n1,b,7,NA,\n");
-  EXPECT_THAT(parsed.values, ElementsAre(5, 7));
+  const auto parsed = parse("Birds\n,kind,mass,sex,notes\n0,a,5,f,\n1,b,7,NA,\n");
+  EXPECT_THAT(all_of(parsed.values), ElementsAre(5, 7));
   EXPECT_THAT(parsed.notes, ElementsAre("skipped the title above line 2",
                                         "left out column 1, which has no name, as row labels",
-                                        "left out column 5 (notes), which has no values",
+                                        "left out column 5 (notes), which has no numbers",
                                         "left out text columns 2 (kind), 4 (sex)"));
 }
 
@@ -85,8 +114,8 @@ TEST(Table, SelectsColumnsByNumberRangeAndName) {
 
 TEST(Table, DropsRowsOnlyForColumnsThatAreRead) {
   const auto text = "x,y,z\n1,2,NA\nn/a,4,5\n6,,7\n8,9,10\n"sv;
-  const auto parsed = table::parse(text, {.columns = "1-2", .drop_missing = true});
-  EXPECT_THAT(parsed.values, ElementsAre(1, 2, 8, 9));
+  const auto parsed = parse(text, {.columns = "1-2", .drop_missing = true});
+  EXPECT_THAT(all_of(parsed.values), ElementsAre(1, 2, 8, 9));
   EXPECT_EQ(parsed.dropped_rows, 2);
   expect_error(text, "line 2, column 3 (z): the value is missing (\"NA\"): give --drop-missing");
   expect_error("1,NA\nNA,2\n", "every row has a missing value", {.drop_missing = true});
@@ -118,6 +147,8 @@ TEST(Table, FindsFaultsBeyondTheRowsThatItSamples) {
   std::string text;
   for (int i = 0; i < 3000; ++i) text += "5;2\n";
   expect_error(text + "3;oops\n", "line 3001, column 2");
+  expect_error(repeated("5,,2\n", 3000) + "1,2,3\n",
+               "line 3001, column 2: \"2\" is a number in a column that has no values");
   expect_error(text + "3;4;5\n", "line 3001, column 3");
   expect_error(text + "3;4,5\n", "line 3001, column 2: \"4,5\" has thousands separators, or a");
 }
@@ -132,9 +163,10 @@ TEST(Table, AmbiguityIsAnErrorThatAnOptionCures) {
   expect_error(points, "line 1, column 1: the point in \"1.234\" could mark decimals or thousands");
   expect_values(points, 2, {1234, 5, 2345, 6}, {.decimal = ','});
 
-  const auto grouped = "1 234,5;2\n12.345.678;0,5\n"sv;
-  expect_error(grouped, "line 1, column 1: \"1 234,5\" has thousands separators");
-  expect_values(grouped, 2, {1234.5, 2, 12345678, 0.5}, {.decimal = ','});
+  expect_values("1 234,5;2\n12.345.678;0,5\n", 2, {1234.5, 2, 12345678, 0.5});
+  expect_values("\"1,234.5\",2\n\"7,000\",0.5\n", 2, {1234.5, 2, 7000, 0.5});
+  expect_values("1.234;2\n7.000;0,5\n", 2, {1234, 2, 7000, 0.5});
+  expect_error("0.25,2\n\"7,125\",0.5\n", "line 2, column 1: \"7,125\" has thousands separators");
   expect_error("1,5;2\n1.25;3\n", "line 2, column 1", {.decimal = ','});
 
   const auto lone = "x\n1,5\n2,25\n"sv;
@@ -155,8 +187,112 @@ TEST(Table, AmbiguityIsAnErrorThatAnOptionCures) {
   expect_values(titled, 2, {1.5, 2, 3, 4}, {.skip = 1});
 }
 
+TEST(Table, PointsOutNumbersThatAreNotMeasurements) {
+  std::string text = "n,day,zip,price,acid\n";
+  for (int i = 0; i < 12; ++i)
+    text += fmt::format("{},202401{},0{},$4.50,{}\n", i + 1, 28 - i, 2100 - i, i % 3);
+  const auto parsed = parse(text);
+  EXPECT_EQ(parsed.columns.size(), 4);
+  EXPECT_THAT(parsed.notes, ElementsAre(HasSubstr("1 (n) counts up in ones"),
+                                        HasSubstr("2 (day) seems to hold dates"),
+                                        HasSubstr("3 (zip) seems to hold codes"),
+                                        HasSubstr("4 (price), whose numbers have units")));
+  expect_values("userId,x\n5,1\n9,2\n", 2, {5, 1, 9, 2}, {.columns = "1-"});
+  expect_values("id,x\n0.5,1\n9,2\n", 2, {0.5, 1, 9, 2});
+}
+
+TEST(Table, RefusesARowOfTotalsUnlessItIsToldWhatToDo) {
+  const std::string rows = "1,20\n3,10\n2,30\n4,15\n";
+  expect_error(rows + "10,75\n\n", "line 5 holds the sums of the rows above it");
+  expect_values(rows + "10,75\n\n", 2, {1, 20, 3, 10, 2, 30, 4, 15}, {.skip_last = 1});
+  EXPECT_EQ(parse(rows + "10,75\n", {.skip_last = 0}).rows, 5);
+  EXPECT_EQ(parse(rows + "10,76\n").rows, 5);
+  expect_error("a,x,1\nb,y,2\n,TOTAL:,3\n", "line 3, column 2");
+  expect_error(rows + "Source: a survey\n", "--skip-last");
+  EXPECT_EQ(parse(repeated(rows, 60'000) + "Note\n\nSource\n,\n", {.skip_last = 2}).rows, 240'000);
+}
+
+TEST(Table, SetsWeightsApart) {
+  const auto text = "x,w,y\n1,0.5,2\nNA,1,3\n4,2,5\n"sv;
+  const auto parsed = parse(text, {.weights = "w", .drop_missing = true});
+  EXPECT_THAT(all_of(parsed.values), ElementsAre(1, 2, 4, 5));
+  EXPECT_THAT(all_of(parsed.weights), ElementsAre(0.5, 2));
+  expect_values(text, 1, {2, 3, 5}, {.columns = "2-3", .weights = "2"});
+  expect_error("x,w\n1,2\n3,-1\n", "line 3, column 2 (w): the weight -1 is negative",
+               {.weights = "w"});
+}
+
+/// Rows in every form that either scanner takes, over several blocks, with what they should give.
+struct Mixture {
+  explicit Mixture(std::string_view ending) {
+    constexpr std::array words{
+        "a", "", "\"b,c\"", " \"d\" ", "\"e\"\"f\"", "\"g{0}1,2,3{0}\"", "\"{0}\"\"{0}{0}\""};
+    constexpr std::array numbers{"{}", " {} ", "\"{}\"", "+{}", "{}e0"};
+    std::mt19937 random(1);
+    text = fmt::format("x,word,y{}", ending);
+    for (int i = 0; i < 120'000; ++i) {
+      const auto number = [&](double value) {
+        return fmt::format(fmt::runtime(numbers[random() % numbers.size()]), value);
+      };
+      const unsigned draw = random() % 50;
+      kinds.push_back(draw == 0  ? table::RowKind::blank
+                      : draw < 3 ? table::RowKind::left_out
+                                 : table::RowKind::kept);
+      if (draw == 1) text += ",,";
+      if (draw == 2) text += "NA,a,1";
+      if (draw > 2) {
+        values.insert(values.end(), {i / 4.0, i % 7 * 1.0});
+        text += number(i / 4.0) + ',';
+        text += fmt::format(fmt::runtime(words[random() % words.size()]), ending) + ',';
+        text += number(i % 7);
+      }
+      text += ending;
+    }
+  }
+
+  std::string text;
+  std::vector<double> values;
+  std::vector<table::RowKind> kinds;
+};
+
+TEST(Table, CutsBlocksOnlyBetweenRecords) {
+  for (const std::string_view ending : {"\n", "\r\n", "\r"}) {
+    const Mixture mixture(ending);
+    const auto parsed = parse(mixture.text, {.drop_missing = true});
+    EXPECT_TRUE(all_of(parsed.values) == mixture.values);
+    ASSERT_EQ(parsed.row_kinds.size(), mixture.kinds.size());
+    for (std::size_t i = 0; i < mixture.kinds.size(); ++i)
+      ASSERT_EQ(parsed.row_kinds[i], mixture.kinds[i]);
+
+    const std::string place =
+        fmt::format("line {}, column 3", std::ranges::count(mixture.text, ending[0]) + 1);
+    for (const std::string_view fault : {"1,a,oops", "1,a,2\"", "1,a,\"2"}) {
+      expect_error(fmt::format("{0}{1}{2}{0}", mixture.text, fault, ending), place.c_str(),
+                   {.drop_missing = true});
+    }
+  }
+}
+
+TEST(Table, KeepsFloat32OnlyWhileItLosesNoDigit) {
+  const table::Options least{.precision = table::Precision::least};
+  const std::string rows = repeated("5.1,-0.000123456\n9999999,0.12345679\n3e-9,255\n", 40'000);
+  const table::Table narrow = parse(rows, least);
+  EXPECT_FALSE(narrow.values.is_wide());
+  EXPECT_TRUE(all_of(narrow.values) == all_of(parse(rows).values));
+  for (const char* fine : {"16777217", "1000000.11", "0.1234567891", "1e39", "1e-50"}) {
+    const std::string text = fmt::format("{0}{1},1\n{0}", rows, fine);
+    const table::Table wide = parse(text, least);
+    EXPECT_TRUE(wide.values.is_wide()) << fine;
+    EXPECT_TRUE(all_of(wide.values) == all_of(parse(text).values)) << fine;
+  }
+  expect_error("1\n1e39\n", "line 2, column 1: \"1e39\" is too large for float32",
+               {.precision = table::Precision::float32});
+}
+
 TEST(Table, RefusesWhatHasNoNumbers) {
   expect_error("", "no rows of data");
+  expect_error("kind,Delta 15 N\n", "no row has a number");
+  expect_error("PK\3\4", "a workbook");
   expect_error("\n \n", "no rows of data");
   expect_error("1,2\n", "no rows of data", {.header = true});
   expect_error("\"x\";\"y\"\n", "no row has a number");
