@@ -130,5 +130,26 @@ TEST_P(Sets, IsinTakesNumbersAndInverts) {
   OA_EXPECT_ERROR(isin(1, 2), Error, "isin");
 }
 
+TEST_P(Sets, ComplexNumbersGoByRealThenImaginaryPart) {
+  const auto nan = static_cast<float>(not_a_number);
+  const Array z = make_complex(asarray<float>({2, 1, nan, 1, 2, 1, 1, nan}),
+                               asarray<float>({0, 5, 0, -3, -0.0F, nan, 5, 0}));
+  const UniqueAll all = unique_all(z);
+  EXPECT_TRUE(holds(real(all.values), {1, 1, 1, 2, nan, nan}));
+  EXPECT_TRUE(holds(imag(all.values), {-3, 5, nan, 0, 0, 0}));
+  EXPECT_TRUE(holds(all.indices, {3, 1, 5, 0, 2, 7}));
+  EXPECT_TRUE(holds(all.inverse_indices, {3, 1, 4, 0, 3, 2, 1, 5}));
+  EXPECT_TRUE(holds(all.counts, {1, 2, 1, 2, 1, 1}));
+  EXPECT_TRUE(same_bits(unique_values(z), all.values));
+  OA_EXPECT_ERROR(sort(z), TypeError, "sort", "complex64");
+
+  const Array candidates = z[slice(1, 3)];
+  EXPECT_TRUE(holds(isin(z, candidates), {0, 1, 0, 0, 0, 0, 1, 0}));
+  EXPECT_TRUE(holds(isin(tile(z, {50}), tile(candidates, {100}))[slice(-8, none)],
+                    {0, 1, 0, 0, 0, 0, 1, 0}));
+  EXPECT_TRUE(
+      holds(isin(tile(z, {50}), arange(200, float32))[slice(-8, none)], {1, 0, 0, 0, 1, 0, 0, 0}));
+}
+
 }  // namespace
 }  // namespace omniarray::test

@@ -24,10 +24,10 @@ struct Block {
 };
 
 /// For sorted elements: a word is a key. It forgets the sign of a zero and the bits of a NaN.
-template <class Keys>
+template <class Keys, class Integer = typename Keys::Bits>
 class ElementCode {
  public:
-  using Word = typename Keys::Bits;
+  using Word = Integer;
 
   ElementCode(const oa_sort_job& job, const Keys& keys)
       : keys_(keys), source_(reinterpret_cast<const Word*>(job.source)), length_(job.length) {}

@@ -168,6 +168,19 @@ void sort_rows(const Code& code, const oa_sort_job& job, const Workers& workers)
   sort_whole_rows(code, job, workers);
 }
 
+template <class Keys>
+void sort_elements(const oa_sort_job& job, Keys keys, const Workers& workers) {
+  if constexpr (!Keys::is_real && sizeof(typename Keys::Bits) >= 4) {
+    // Ascending signed integers serve as words themselves, which spares the pass that decodes.
+    if (keys.flip == Keys::sign) {
+      keys.flip = 0;
+      using Signed = std::make_signed_t<typename Keys::Bits>;
+      return sort_rows(ElementCode<Keys, Signed>(job, keys), job, workers);
+    }
+  }
+  sort_rows(ElementCode(job, keys), job, workers);
+}
+
 }  // namespace
 }  // namespace omniarray::sdk::host::sorting
 
@@ -177,7 +190,7 @@ void oa_highway_sort(const oa_sort_job& job, const omniarray::sdk::host::Workers
     if (omniarray::abi::wants_positions(job)) {
       sort_rows(PositionCode(job, keys, workers), job, workers);
     } else {
-      sort_rows(ElementCode(job, keys), job, workers);
+      sort_elements(job, keys, workers);
     }
   });
 }

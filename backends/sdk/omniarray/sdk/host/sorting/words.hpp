@@ -1,4 +1,4 @@
-// Sorting unsigned integers on one thread. Equal ones cannot be told apart, so any sort will do.
+// Sorting integers on one thread. Equal ones cannot be told apart, so any sort will do.
 #pragma once
 
 #include <hwy/contrib/sort/vqsort.h>
@@ -90,8 +90,9 @@ class Network {
     for (int lane = 0; lane < lanes; ++lane) {
       const Word a = low[lane];
       const Word b = high[lane];
-      low[lane] = std::min(a, b);
-      high[lane] = std::max(a, b);
+      const Word least = std::min(a, b);
+      low[lane] = least;
+      high[lane] = a ^ b ^ least;  // cheaper than a maximum of 64-bit lanes
     }
   }
 
