@@ -89,6 +89,18 @@ TEST_P(IndexedWrites, TheLastOfEqualIndicesWins) {
   }
 }
 
+TEST_P(IndexedWrites, RowsOfEveryLength) {
+  for (const std::int64_t length : cases<std::int64_t>({3}, {2, 5, 8, 31, 64, 65, 1024, 1025})) {
+    const Model x = Model::sample(int8, {2, 300, length}, 1, -99, 99);
+    const Array backwards = arange(299, -1, -1);
+    const Array taken = x.upload()[{slice(), backwards}];
+    EXPECT_TRUE(matches(taken, x.at({slice(), slice(none, none, -1)}))) << length;
+    const Array restored = zeros(x.shape(), int8);
+    restored[{slice(), backwards}] = taken;
+    EXPECT_TRUE(matches(restored, x)) << length;
+  }
+}
+
 TEST_P(IndexedWrites, EveryType) {
   for (const DType dtype : cases<DType>({int8}, {all_dtypes.begin(), all_dtypes.end()})) {
     const Model values = Model::sample(dtype, {3}, 1, 1, 9);

@@ -232,7 +232,7 @@ class Interpreter {
       case OA_OP_LOAD:
         return load(value, n);
       case OA_OP_STORE:
-        return store(value, n);
+        return lanes_.copied_axis != OA_NONE ? copy_rows(value, n) : store(value, n);
       case OA_OP_CHECK_INDEX:
         return primitives.check(numbers, input<oa_long>(value, 0), input<oa_long>(value, 1),
                                 reinterpret_cast<oa_long*>(address(value)), n);
@@ -292,6 +292,16 @@ class Interpreter {
     if (offsets != nullptr) first += *offsets * abi::types[program_[value].dtype].bytes;
     if (task_.streams != 0 && step == 1) return primitives.stream(first, input(value, 0), n);
     primitives.scatter(first, step, input(value, 0), n);
+  }
+
+  void copy_rows(int value, int n) {
+    const int load = schedule_.steps[value].copied_load;
+    const int axis = lanes_.copied_axis;
+    position_[axis] = task_.begin[axis];
+    task_.primitives[value].copy_rows(address(value), stride(value, lanes_.axis),
+                                      input<oa_long>(value, 1), address(load),
+                                      stride(load, lanes_.axis), input<oa_long>(value, 0),
+                                      task_.end[axis] - task_.begin[axis], n);
   }
 
   void accumulate(int value, int n) {

@@ -10,6 +10,9 @@ namespace {
 constexpr std::int64_t max_main_chain = 128;
 constexpr std::int64_t max_nested_chain = 1024;
 
+/// A longer row is worth the instructions that find its place, run for it alone.
+constexpr std::int64_t max_copied_row_bytes = 1024;
+
 // Rough costs in cycles.
 constexpr double lane_cost = 0.1;
 constexpr double packing_cost = 0.3;
@@ -44,6 +47,30 @@ int row_axis(const Program& program, int lane_axis) {
     }
   }
   return OA_NONE;
+}
+
+/// Whether a map ends by storing a LOAD, both contiguous along the last axis, where nothing else
+/// varies, and either has an offset that varies along the axis before.
+bool copies_rows(const Program& program) {
+  const int last = program.axis_count() - 1;
+  const int store = program.size() - 1;
+  if (program.loops.size() > 1 || last == 0 || program[store].opcode != OA_OP_STORE) return false;
+  const int load = program[store].operands[0];
+  if (program[load].opcode != OA_OP_LOAD || program[store].operands[2] != OA_NONE ||
+      program[store].combiner == OA_STORE_GREATEST) {
+    return false;
+  }
+  for (int value = 0; value < store; ++value) {
+    if (value != load && (program.varies[value] & axis_bit(last)) != 0) return false;
+  }
+  bool is_indexed = false;
+  for (const int value : {load, store}) {
+    const int offset = program.offset_of(value);
+    if (program.stride(program[value].index, last) != 1) return false;
+    if (offset != OA_NONE && (program.varies[offset] & axis_bit(last - 1)) == 0) return false;
+    is_indexed = is_indexed || offset != OA_NONE;
+  }
+  return is_indexed;
 }
 
 Lanes along(const Program& program, const oa_launch& launch, int loop, int axis) {
@@ -138,6 +165,15 @@ int panel_axis(const Program& program, const Lanes& lanes, int value) {
 Lanes choose_lanes(const Program& program, const oa_launch& launch) {
   if (program.main_loop == OA_NONE && program.loops[0].axis_count == 1) {
     return along(program, launch, 0, 0);
+  }
+  if (const int last = program.axis_count() - 1;
+      copies_rows(program) &&
+      launch.extents[last] * program.bytes_of(program.instructions.back().dtype) <=
+          max_copied_row_bytes) {
+    Lanes lanes = along(program, launch, 0, last - 1);
+    lanes.row_axis = OA_NONE;
+    lanes.copied_axis = last;
+    return lanes;
   }
   Lanes best;
   double least = INFINITY;

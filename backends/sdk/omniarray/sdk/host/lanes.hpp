@@ -19,6 +19,8 @@ struct Lanes {
   /// In a map: a root axis that runs inside each block, because some input is contiguous along it
   /// and not along the lanes. A task has at most `max_rows` of it.
   int row_axis = OA_NONE;
+  /// In a map that only moves short rows to or from indexed places: their axis, which gets no loop.
+  int copied_axis = OA_NONE;
   std::uint64_t long_loops = 0;
   bool has_wide_positions = false;  ///< whether some loop has 2^31 iterations or more
 };

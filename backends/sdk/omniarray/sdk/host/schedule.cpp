@@ -56,7 +56,7 @@ LoopSchedule schedule_loop(const Program& program, const Lanes& lanes, int loop)
   LoopSchedule schedule;
   for (int n = 0; n < program.loops[loop].axis_count; ++n) {
     const int axis = program.loops[loop].first_axis + n;
-    if (axis != lanes.axis && axis != lanes.row_axis) schedule.axes.push_back(axis);
+    if (axis != lanes.axis && axis != lanes.row_axis && axis != lanes.copied_axis) schedule.axes.push_back(axis);
   }
   if (loop == lanes.loop) schedule.axes.push_back(lanes.axis);
   if (loop == lanes.loop && lanes.row_axis != OA_NONE) schedule.axes.push_back(lanes.row_axis);
@@ -85,6 +85,12 @@ Schedule::Schedule(const Program& source, const Lanes& choice, const Isa& isa)
     has_indexed_stores = true;
     is_sequential = is_sequential || program[value].combiner != OA_STORE_ANY;
     find_compaction(program, lanes, value, steps);
+  }
+  if (lanes.copied_axis != OA_NONE) {
+    Step& store = steps.back();
+    store.copied_load = store.inputs[0];
+    store.inputs[0] = program.offset_of(store.copied_load);
+    steps[store.copied_load].is_skipped = true;
   }
   for (int value = 0; value < program.size(); ++value) {
     const oa_instruction& instruction = program[value];

@@ -25,6 +25,11 @@ struct oa_primitives {
    */
   void (*put)(void* target, oa_long stride, const void* values, const oa_long* offsets,
               const unsigned char* conditions, int n);
+  /* Copies `count` elements for each lane, from where `take` reads to where `put` writes. Either
+   * list of offsets may be null. */
+  void (*copy_rows)(void* target, oa_long target_stride, const oa_long* target_offsets,
+                    const void* source, oa_long source_stride, const oa_long* source_offsets,
+                    oa_long count, int n);
   /* Writes contiguous elements past the cache. */
   void (*stream)(void* target, const void* values, int n);
   void (*check)(oa_long* out, const oa_long* indices, const oa_long* extents, oa_long* error_word,

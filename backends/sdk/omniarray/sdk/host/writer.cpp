@@ -41,11 +41,15 @@ std::string Writer::body() {
       begin_loop(instruction.index);
     } else if (instruction.opcode == OA_OP_END) {
       end_loop(instruction.index);
+    } else if (steps_[value].is_skipped) {
+      continue;
+    } else if (steps_[value].copied_load != OA_NONE) {
+      write_row_copy(value);
     } else if (is_user_scan(value)) {
       write_user_scan(value);
     } else if (is_call(value)) {
       write_call(value);
-    } else if (!steps_[value].is_skipped) {
+    } else {
       write_inline(value);
     }
   }
@@ -80,7 +84,7 @@ bool Writer::is_call(int value) const {
   if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER) return steps_[value].is_vector;
   if (abi::is_operation(opcode)) return abi::operations.at(opcode).provider == OA_LIBRARY;
   return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED || steps_[value].is_take ||
-         steps_[value].is_put || (opcode == OA_OP_SCAN && lanes_.loop != 0);
+         steps_[value].is_put || steps_[value].copied_load != OA_NONE || (opcode == OA_OP_SCAN && lanes_.loop != 0);
 }
 
 void Writer::line(const std::string& statement) { (text_ += statement) += '\n'; }

@@ -65,6 +65,7 @@ class Writer {
   void write_call(int value);
   void write_user_scan(int value);
   void write_row_sum(int keyed);
+  void write_row_copy(int store);
 
   const Schedule& schedule_;
   const Program& program_;

@@ -189,4 +189,13 @@ void Writer::write_row_sum(int keyed) {
               block_input(keyed, 0), address(load, axis), stride(load, lanes_.axis), axis));
 }
 
+void Writer::write_row_copy(int store) {
+  end_segment();
+  const int load = steps_[store].copied_load;
+  line(format("const oa_long i{0} = t->begin[{0}];", lanes_.copied_axis));
+  line(format("p[{0}].copy_rows({1}, {2}, {3}, {4}, {5}, {6}, t->end[{7}] - i{7}, n);", store,
+              address(store), stride(store, lanes_.axis), block_input(store, 1), address(load),
+              stride(load, lanes_.axis), block_input(store, 0), lanes_.copied_axis));
+}
+
 }  // namespace omniarray::sdk::host

@@ -1,4 +1,4 @@
-// Primitives for indexed stores, and for the compaction that a scan and such a store make together.
+// Primitives for indexed stores: of elements, of rows, and of the values that a scan compacts.
 #pragma once
 
 #include <cstdint>
@@ -11,17 +11,62 @@
 namespace omniarray::sdk::host {
 namespace {
 
+/// Stores leave the processor in order, so one that misses the cache holds up the rest. Each asks
+/// for its line this many lanes early.
+inline constexpr int lanes_ahead = 16;
+
 template <class T, bool KeepsGreatest>
 void put(void* target, oa_long stride, const void* values, const oa_long* offsets,
          const unsigned char* conditions, int n) {
-  // Stores leave the processor in order, so one that misses the cache holds up the rest.
-  constexpr int ahead = 16;
-  const auto place = [&](int l) { return static_cast<T*>(target) + l * stride + offsets[l]; };
-  for (int l = 0; l < n; ++l) {
+  T* const elements = static_cast<T*>(target);
+  const T* const given = static_cast<const T*>(values);
+  int l = 0;
+  if (!KeepsGreatest && conditions == nullptr && stride == 0) {
+    // Offsets that seem to rise in small steps, as those of a mask do, need no help.
+    const bool are_close = static_cast<std::uint64_t>(offsets[n - 1] - offsets[0]) < 16U * n;
+    for (; !are_close && l + lanes_ahead < n; ++l) {
+      __builtin_prefetch(elements + offsets[l + lanes_ahead], 1);
+      elements[offsets[l]] = given[l];
+    }
+#pragma GCC unroll 4
+    for (; l < n; ++l) elements[offsets[l]] = given[l];
+  }
+  for (; l < n; ++l) {
     if (conditions != nullptr && conditions[l] == 0) continue;
-    if (conditions == nullptr && l + ahead < n) __builtin_prefetch(place(l + ahead), 1);
-    const T value = static_cast<const T*>(values)[l];
-    if (!KeepsGreatest || value > *place(l)) *place(l) = value;
+    T& element = elements[l * stride + offsets[l]];
+    if (!KeepsGreatest || given[l] > element) element = given[l];
+  }
+}
+
+/// Copies at least `Piece` bytes in pieces of that size. The last may overlap the one before.
+template <std::size_t Piece>
+void copy_pieces(char* to, const char* from, std::size_t bytes) {
+  for (std::size_t done = 0; done + Piece < bytes; done += Piece)
+    std::memcpy(to + done, from + done, Piece);
+  std::memcpy(to + bytes - Piece, from + bytes - Piece, Piece);
+}
+
+template <class T, std::size_t Piece = 64>
+void copy_rows(void* target, oa_long target_stride, const oa_long* target_offsets,
+               const void* source, oa_long source_stride, const oa_long* source_offsets,
+               oa_long count, int n) {
+  const std::size_t bytes = count * sizeof(T);
+  if constexpr (Piece > sizeof(T)) {
+    if (bytes < Piece) {
+      return copy_rows<T, Piece / 2>(target, target_stride, target_offsets, source, source_stride,
+                                     source_offsets, count, n);
+    }
+  }
+  const auto place = [](oa_long stride, const oa_long* offsets, int l) {
+    return (l * stride + (offsets != nullptr ? offsets[l] : 0)) * oa_long{sizeof(T)};
+  };
+  char* const to = static_cast<char*>(target);
+  const char* const from = static_cast<const char*>(source);
+  for (int l = 0; l < n; ++l) {
+    if (target_offsets != nullptr && l + lanes_ahead < n)
+      __builtin_prefetch(to + place(target_stride, target_offsets, l + lanes_ahead), 1);
+    copy_pieces<Piece>(to + place(target_stride, target_offsets, l),
+                       from + place(source_stride, source_offsets, l), bytes);
   }
 }
 
@@ -98,6 +143,7 @@ void add_stores(oa_primitives& primitives, const Signature& signature) {
   primitives.put = signature.is_compaction                   ? compact<T>
                    : signature.combiner == OA_STORE_GREATEST ? put<std::int32_t, true>
                                                              : put<T, false>;
+  primitives.copy_rows = copy_rows<T>;
   if (signature.is_compaction) primitives.scan = count_flags;
 }
 
