@@ -185,6 +185,37 @@ TEST_P(IndexedWrites, PutAlongAxis) {
   EXPECT_TRUE(holds(x, {5, 7, 8, 9, 4, 9}));
 }
 
+TEST_P(IndexedWrites, ReachSharedMemory) {
+  std::vector<int> memory{0, 1, 2, 3};
+  const Array x = wrap(memory);
+  const Array before = x[x > 1];
+  x[asarray({3, 2, 1, 0}).to(x.device())] = x;
+  x[x == 3] += 4;
+  EXPECT_EQ(memory, (std::vector{7, 2, 1, 0}));
+  EXPECT_TRUE(holds(before, {2, 3}));
+}
+
+TEST_P(IndexedWrites, ComplexElementsMoveWhole) {
+  using Values = std::vector<std::complex<float>>;
+  const auto values = [](const Array& z) { return z.to_vector<std::complex<float>>(); };
+  const Array z = asarray(Values{{1, 2}, {0, 0}, {0, 3}});
+  const Array indices = asarray({2, 0, 2});
+  EXPECT_EQ(values(take(z, indices)), (Values{{0, 3}, {1, 2}, {0, 3}}));
+  EXPECT_TRUE(holds(nonzero(z)[0], {0, 2}));
+  z[indices] = z;
+  EXPECT_EQ(values(z), (Values{{0, 0}, {0, 0}, {0, 3}}));
+  if (!exhaustive()) return;
+  z[indices] += std::complex<float>(1, 1);
+  z[z == 0] = 5;
+  EXPECT_EQ(values(z), (Values{{1, 1}, {5, 0}, {1, 4}}));
+  EXPECT_EQ(values(z[imag(z) > 0]), (Values{{1, 1}, {1, 4}}));
+  EXPECT_EQ(values(take_along_axis(z, indices)), (Values{{1, 4}, {1, 1}, {1, 4}}));
+  EXPECT_EQ(values(scatter_add(z, indices, z)), (Values{{6, 1}, {5, 0}, {3, 9}}));
+  EXPECT_EQ(values(scatter_add(z, indices, 1)), (Values{{2, 1}, {5, 0}, {3, 4}}));
+  OA_EXPECT_ERROR(real(z)[indices] = z, TypeError, "assign", "complex64");
+  OA_EXPECT_ERROR(searchsorted(z, 1), TypeError, "searchsorted", "complex64");
+}
+
 OA_BACKEND_SUITE(Compaction);
 
 TEST_P(Compaction, EveryDensityAndSize) {
@@ -210,6 +241,12 @@ TEST_P(Compaction, OfPendingAndBroadcastArrays) {
   const Array all_true = broadcast_to(full({}, true), {300});
   EXPECT_EQ(sum(nonzero(all_true)[0]).item<int>(), 299 * 150);
   EXPECT_TRUE(holds(broadcast_to(table[{0, 1}], {300})[arange(300) % 100 == 0], {2, 2, 2}));
+}
+
+TEST_P(Compaction, AnyByteButZeroChoosesOneElement) {
+  std::vector<std::uint8_t> bytes{0, 255, 0, 2};
+  const Array mask = wrap_host(bytes.data(), {4}, bool_);
+  EXPECT_TRUE(holds(nonzero(mask)[0], {1, 3}));
 }
 
 OA_BACKEND_SUITE(Subsets);

@@ -143,6 +143,19 @@ Run scatter_integers(DType dtype, std::int64_t bins, std::int64_t columns) {
   };
 }
 
+Run last_writes(std::int64_t n, std::int64_t rows, std::int64_t columns) {
+  return [=]() -> Expectations {
+    const Model keys = Model::sample(int64, {n}, 1, 0, static_cast<int>(rows) - 1);
+    const Model values = Model::sample(float32, {n, columns}, 2, -99, 99);
+    const Model expected = Model::filled(float32, {rows, columns}, 0);
+    for (std::int64_t i = 0; i < n; ++i)
+      expected.at({static_cast<std::int64_t>(keys[i])}).assign(values.at({i}));
+    const Array x = zeros({rows, columns}, float32);
+    x[keys.upload()] = values.upload();
+    return {{x, expected}};
+  };
+}
+
 }  // namespace
 
 void evaluate(const Expectations& expectations) {
@@ -163,6 +176,7 @@ const std::vector<ScheduleCase>& schedule_cases() {
       {"ShortRows", "map", add_views(int16, {9001, 4}, {all, head}, {all, tail})},
       {"Transpose", "map", add_transpose(260, 132)},
       {"OddTranspose", "map", add_transpose(261, 131)},
+      {"LastWrites", "map", last_writes(70001, 9001, 4)},
       {"FewLongColumns", "map", reduce({"sum", "argmin"}, float32, {43, 5004}, 0)},
       {"NearestInRegisters", "map", nearest(70001, 2, 11)},
       {"NearestInBlocks", "map", nearest(2503, 44, 35)},

@@ -26,6 +26,15 @@ TEST_P(Schedules, GiveTheOraclesValues) { check(schedule_cases()); }
 
 TEST_P(Schedules, GivePatternKernelsTheOraclesValues) { check(pattern_cases()); }
 
+// Not among the cases, since a device that runs nothing would count no elements to keep.
+TEST_P(Schedules, AScanCompacts) {
+  const Model model = Model::sample(float32, {200003}, 1);
+  std::vector<Real> expected = model.values();
+  std::erase_if(expected, [](Real value) { return value <= 0; });
+  const Array x = model.upload();
+  EXPECT_TRUE(holds(x[x > 0], expected));
+}
+
 // Aligned data gets wider loads, which must not change the order of a sum.
 TEST_P(Schedules, BitsDoNotDependOnAlignment) {
   constexpr std::int64_t size = 120000;

@@ -113,6 +113,7 @@ TEST(Abi, EnumeratorsKeepTheirNumbers) {
   expect_counting("oa_combiner", 0,
                   {OA_COMBINE_SUM, OA_COMBINE_PRODUCT, OA_COMBINE_MIN, OA_COMBINE_MAX,
                    OA_COMBINE_ARGMIN, OA_COMBINE_ARGMAX, OA_COMBINE_USER});
+  expect_counting("oa_store_rule", 0, {OA_STORE_ANY, OA_STORE_LAST, OA_STORE_GREATEST});
   expect_counting("oa_dialect", 0, {OA_DIALECT_OPENCL_C, OA_DIALECT_CPP, OA_DIALECT_NATIVE});
   expect_counting("oa_parameter_kind", 0,
                   {OA_PARAMETER_VALUE, OA_PARAMETER_BUFFER, OA_PARAMETER_LOCAL});

@@ -15,15 +15,17 @@ namespace omniarray {
 using namespace detail;
 
 Array detail::compacted(const Array& values, const Array& mask) {
-  // The scan must see the very flags that were counted, or it could write past its result.
-  const Array flags = reshape(mask.copy(), {mask.size()});
-  eval(flags);
-  const auto count = count_nonzero(flags).item<std::int64_t>();
+  // The scan must find just as many as were counted, even in outside memory, where the bytes may
+  // change, or be other than 0 and 1.
+  const Array stored = reshape(mask.copy(), {mask.size()});
+  eval(stored);
+  const auto flags = [&] { return apply("nonzero", OA_OP_NOT_EQUAL, bool_, {stored, false}); };
+  const auto count = count_nonzero(flags()).item<std::int64_t>();
   const auto keep = [&](const Array& reals) {
     const Array row = reshape(reals, {reals.size()});
     const ValuePtr kept = record(
         row.view().device, row.dtype(), {count},
-        {.kind = NodeKind::compact, .sources = {row.view().source(), flags.view().source()}});
+        {.kind = NodeKind::compact, .sources = {row.view().source(), flags().view().source()}});
     evaluate({&kept, 1});  // it fuses with nothing that follows
     return make_array(kept);
   };
