@@ -162,13 +162,14 @@ TEST_P(IndexedWrites, OneValueUnderAMaskWaitsForNothing) {
 }
 
 TEST_P(IndexedWrites, AFewElementsCostLittle) {
-  const Array x = zeros({1 << 22}, float32);
+  const Array x = zeros({1 << 25}, int8);
   const Array indices = asarray({5, -1, 5});
   x.wait();
   const Profile profile;
   const Array old = x[indices];
-  x[indices] = asarray({1.0F, 2.0F, 3.0F});
+  x[indices] = asarray<std::int8_t>({1, 2, 3});
   x[indices] += x[indices];
+  EXPECT_LT(profile.report().peak_bytes, 1 << 20);
   for (const ProfileRow& row : profile.report().kernels) EXPECT_LT(row.bytes, 1000) << row.name;
   EXPECT_TRUE(holds(x[indices], {6, 4, 6}));
   EXPECT_TRUE(holds(old, {0, 0, 0}));

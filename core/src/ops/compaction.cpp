@@ -9,6 +9,7 @@
 #include "fusion/evaluate.hpp"
 #include "ops/complex.hpp"
 #include "ops/operands.hpp"
+#include "ops/places.hpp"
 
 namespace omniarray {
 
@@ -34,10 +35,7 @@ Array detail::compacted(const Array& values, const Array& mask) {
 
 std::vector<Array> nonzero(const Array& x) {
   if (x.ndim() == 0) fail<ShapeError>(__func__, "the array needs an axis; use reshape");
-  const View& view = x.view();
-  const Array numbers =
-      make_array(record(view.device, int64, view.layout.shape, {.kind = NodeKind::index}));
-  Array flat = compacted(numbers, astype(x, bool_));
+  Array flat = compacted(positions_in(x), astype(x, bool_));
 
   std::vector<Array> positions(x.ndim());
   for (int axis = x.ndim() - 1; axis > 0; --axis) {

@@ -132,6 +132,11 @@ Array gather(const Places& places) {
   return has_parts ? on_each_part(places.origin, read) : read(places.origin);
 }
 
+Array positions_in(const Array& x) {
+  const View& view = x.view();
+  return make_array(record(view.device, int64, view.layout.shape, {.kind = NodeKind::index}));
+}
+
 Array snapshot(const Array& x) {
   const View& view = x.view();
   const ValuePtr& value = view.storage->value();

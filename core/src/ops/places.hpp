@@ -35,6 +35,9 @@ Places places_along(const char* operation, const Array& x, const Array& indices,
 /// A new, pending array.
 Array gather(const Places& places);
 
+/// A pending int64 array of the shape of `x`, in which each element is its row-major position.
+Array positions_in(const Array& x);
+
 /// As copy(), but a view's elements stay where they are, among the others of its storage.
 Array snapshot(const Array& x);
 

@@ -2,7 +2,9 @@
 
 #include <omniarray/creation.hpp>
 #include <omniarray/elementwise.hpp>
+#include <omniarray/indexing.hpp>
 #include <omniarray/manipulation.hpp>
+#include <omniarray/sorting.hpp>
 
 #include "fusion/evaluate.hpp"
 #include "ops/complex.hpp"
@@ -10,6 +12,11 @@
 
 namespace omniarray::detail {
 namespace {
+
+/// A table for finding the last of equal indices may be this large, or have this many entries for
+/// each index. Beyond both, the indices are ranked first.
+constexpr std::int64_t max_sparse_entries = 1 << 24;
+constexpr std::int64_t max_entries_per_index = 64;
 
 /// One indexed store of real values, where `condition` holds if there is one.
 void store(const Places& places, const Array& values, oa_store_rule rule,
@@ -54,27 +61,36 @@ Array with_axes_merged(const Array& x, const std::vector<int>& axes) {
 /// For each step, whether no later one along `axis` equals it. Each leaves its number in a table,
 /// of which only the entries that the steps name are ever touched.
 Array find_last(const char* operation, const Places& places, int axis) {
-  Dims shape = places.steps.view().layout.shape;
-  const std::int64_t count = shape[axis];
+  const Device device = places.origin.device();
+  const Shape shape = places.steps.shape();
+  const std::int64_t count = places.steps.size();
   if (count > INT32_MAX) {
     fail<ShapeError>(operation, "{} indices are more than the {} that one write takes on {}", count,
-                     INT32_MAX, places.origin.view().device.info().id);
+                     INT32_MAX, device.state().info().id);
   }
-  shape[axis] = places.range.second - places.range.first + 1;
-  Source table = whole(allocate(places.origin.view().device, int32, shape));
-  const std::int64_t unit = std::exchange(table.layout.strides[axis], 0);
-  table.layout.shape[axis] = count;
-  table.layout.offset = -places.range.first * unit;
+  Array keys = places.range.first == 0 ? places.steps : places.steps - places.range.first;
+  std::int64_t entries = places.range.second - places.range.first + 1;
+  if (const std::int64_t lines = count / shape[axis]; lines > 1) {
+    Shape across = shape;
+    across[axis] = 1;
+    keys = keys + reshape(arange(lines, int64, device), across) * entries;
+    entries *= lines;
+  }
+  if (entries > std::max(max_sparse_entries, max_entries_per_index * count)) {
+    keys = searchsorted(sort(reshape(keys, {count})), keys);
+    entries = count;
+  }
+  eval(keys);
 
-  eval(places.steps);
-  const Places entries{make_array(std::move(table)), places.steps, unit};
+  const Layout still = Layout().broadcast(keys.view().layout.shape);
+  const Places table{make_array({allocate(device.state(), int32, {entries}), still}), keys};
   // Each kernel counts for itself, so that the numbers are never stored.
   const auto numbers = [&] {
-    return padded(arange(count, int32, places.origin.device()), axis, rank_of(shape) - axis - 1);
+    return astype(positions_in(keys), int32);
   };
-  store(entries, numbers(), OA_STORE_ANY);
-  store(entries, numbers(), OA_STORE_GREATEST);
-  return gather(entries) == numbers();
+  store(table, numbers(), OA_STORE_ANY);
+  store(table, numbers(), OA_STORE_GREATEST);
+  return gather(table) == numbers();
 }
 
 }  // namespace
