@@ -85,9 +85,7 @@ Array find_last(const char* operation, const Places& places, int axis) {
   const Layout still = Layout().broadcast(keys.view().layout.shape);
   const Places table{make_array({allocate(device.state(), int32, {entries}), still}), keys};
   // Each kernel counts for itself, so that the numbers are never stored.
-  const auto numbers = [&] {
-    return astype(positions_in(keys), int32);
-  };
+  const auto numbers = [&] { return astype(positions_in(keys), int32); };
   store(table, numbers(), OA_STORE_ANY);
   store(table, numbers(), OA_STORE_GREATEST);
   return gather(table) == numbers();

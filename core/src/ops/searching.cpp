@@ -29,10 +29,10 @@ Array searchsorted(const Array& sorted, const Operand& values, Side side,
   const Array wanted =
       values.array() != nullptr ? *values.array() : full({}, values.scalar(), {}, Device(device));
   const bool has_reals = is_floating(sorted.dtype()) || is_floating(wanted.dtype());
+  const Array is_last = has_reals && side == Side::right ? isnan(wanted) : Array();
   const auto comes_before = [&](const Array& entry) {
     if (!has_reals) return side == Side::left ? entry < wanted : entry <= wanted;
-    return side == Side::left ? !((entry >= wanted) | isnan(entry))
-                              : (entry <= wanted) | isnan(wanted);
+    return side == Side::left ? !((entry >= wanted) | isnan(entry)) : (entry <= wanted) | is_last;
   };
 
   // Every search takes the same steps, so all of them make one kernel without branches.
@@ -40,9 +40,10 @@ Array searchsorted(const Array& sorted, const Operand& values, Side side,
   if (sorted.size() == 0) return first;
   for (std::int64_t length = sorted.size(); length > 1; length -= length / 2) {
     const Array middle = known_indices(first + length / 2, sorted.size());
-    first = known_indices(where(comes_before(take(sorted, middle)), middle, first), sorted.size());
+    first =
+        known_indices(where(comes_before(take(sorted, middle, 0)), middle, first), sorted.size());
   }
-  return first + comes_before(take(sorted, first));
+  return first + comes_before(take(sorted, first, 0));
 }
 
 }  // namespace omniarray

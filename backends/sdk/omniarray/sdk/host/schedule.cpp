@@ -56,7 +56,8 @@ LoopSchedule schedule_loop(const Program& program, const Lanes& lanes, int loop)
   LoopSchedule schedule;
   for (int n = 0; n < program.loops[loop].axis_count; ++n) {
     const int axis = program.loops[loop].first_axis + n;
-    if (axis != lanes.axis && axis != lanes.row_axis && axis != lanes.copied_axis) schedule.axes.push_back(axis);
+    if (axis != lanes.axis && axis != lanes.row_axis && axis != lanes.copied_axis)
+      schedule.axes.push_back(axis);
   }
   if (loop == lanes.loop) schedule.axes.push_back(lanes.axis);
   if (loop == lanes.loop && lanes.row_axis != OA_NONE) schedule.axes.push_back(lanes.row_axis);

@@ -32,7 +32,8 @@ struct Step {
   bool is_skipped = false;
   /// For a LOOP that only adds a contiguous row to a bin: its KEYED, which then takes whole rows.
   int row_sum = OA_NONE;
-  /// For a STORE that takes whole rows from a LOAD: that. Its inputs are then the offsets of the two.
+  /// For a STORE that takes whole rows from a LOAD: that. Its inputs are then the offsets of the
+  /// two.
   int copied_load = OA_NONE;
 };
 

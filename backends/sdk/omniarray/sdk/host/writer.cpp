@@ -84,7 +84,8 @@ bool Writer::is_call(int value) const {
   if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER) return steps_[value].is_vector;
   if (abi::is_operation(opcode)) return abi::operations.at(opcode).provider == OA_LIBRARY;
   return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED || steps_[value].is_take ||
-         steps_[value].is_put || steps_[value].copied_load != OA_NONE || (opcode == OA_OP_SCAN && lanes_.loop != 0);
+         steps_[value].is_put || steps_[value].copied_load != OA_NONE ||
+         (opcode == OA_OP_SCAN && lanes_.loop != 0);
 }
 
 void Writer::line(const std::string& statement) { (text_ += statement) += '\n'; }
