@@ -19,6 +19,9 @@ constexpr std::string_view common_flags =
 /// Not -O3, whose loop transformations undo the blocking that the schedule chose.
 constexpr std::string_view program_flags =
     "-O2 -ftree-vectorize -fwrapv -ffp-contract=off -fno-builtin-memset -fno-builtin-memcpy";
+/// g++ would move a test of a scalar, as in `minimum(maximum(x, 0), 1)`, ahead of a choice, and
+/// then fail to vectorise the choice between two bools.
+constexpr std::string_view gcc_program_flags = "-fno-tree-pre";
 /// Probing the stack would touch every page of a private array.
 constexpr std::string_view grid_flags =
     "-O3 -funroll-loops --param=max-unroll-times=4 -fno-stack-clash-protection";
@@ -59,22 +62,22 @@ void* load(const std::string& name, const std::string& source, const std::string
 }
 
 /// A compiler's file name proves nothing, so each one's flags are tried until they are not refused.
-const Module& load_module(const std::string& name, const std::string& source,
-                          const std::string& flags) {
+void* load_with_either(const std::string& name, const std::string& source, const std::string& flags,
+                       std::string_view for_gcc, const char* symbol) {
   static std::atomic<bool> was_clang = false;
   const bool clang_first = was_clang;
   for (const bool is_clang : {clang_first, !clang_first}) {
-    const std::string_view own = is_clang ? clang_flags : gcc_flags;
+    const std::string_view own = is_clang ? clang_flags : for_gcc;
     try {
-      void* module = load(name, source, fmt::format("{} {}", flags, own), "oa_exports");
+      void* loaded = load(name, source, fmt::format("{} {}", flags, own), symbol);
       was_clang = is_clang;
-      return *static_cast<const Module*>(module);
+      return loaded;
     } catch (const Failure& failure) {
       const std::string_view first_flag = own.substr(0, own.find(' '));
       if (std::string_view(failure.what()).find(first_flag) == std::string_view::npos) throw;
     }
   }
-  return *static_cast<const Module*>(load(name, source, flags, "oa_exports"));
+  return load(name, source, flags, symbol);
 }
 
 std::string maths_source() {
@@ -137,7 +140,8 @@ bool has_loop(std::string text) {
 }
 
 void* load_kernel(const std::string& name, const std::string& source) {
-  return load(name, source, fmt::format("-std=c++17 {}", program_flags), "oa_kernel");
+  return load_with_either(name, source, fmt::format("-std=c++17 {}", program_flags),
+                          gcc_program_flags, "oa_kernel");
 }
 
 Entries load_user_code(const std::string& name, const std::string& source, UserCodeKind kind,
@@ -145,7 +149,10 @@ Entries load_user_code(const std::string& name, const std::string& source, UserC
   const std::string all_flags = fmt::format(
       "{} {} {}", kind == UserCodeKind::grid ? grid_flags : program_flags, user_flags, flags);
   try {
-    const Module& module = load_module(name, maths_source() + source, all_flags);
+    const std::string for_gcc =
+        fmt::format("{} {}", gcc_flags, kind == UserCodeKind::grid ? "" : gcc_program_flags);
+    const Module& module = *static_cast<const Module*>(
+        load_with_either(name, maths_source() + source, all_flags, for_gcc, "oa_exports"));
     std::copy_n(current_isa().library(), 2 * library_functions.size(), module.library);
     return module.entries;
   } catch (const Failure& failure) {
