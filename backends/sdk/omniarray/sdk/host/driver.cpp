@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <mutex>
 #include <omniarray/sdk/backend.hpp>
 #include <omniarray/sdk/host/driver.hpp>
 #include <omniarray/sdk/host/interpreter.hpp>
@@ -11,6 +13,8 @@ namespace {
 constexpr double min_streamed_bytes = 24 << 20;
 /// Bins are merged in pieces of this many.
 constexpr std::int64_t merge_piece = 4096;
+/// A search looks at this many elements before it wakes other threads.
+constexpr std::int64_t first_look = 512;
 
 std::size_t whole_lines(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
 
@@ -80,12 +84,26 @@ class Runner {
     const Program& program = job_.schedule.program;
     job_.tiling.box(tile, std::max<std::int64_t>(chunk, 0), begin_, end_);
     if (chunk == OA_NONE) end_[program.loops[program.main_loop].first_axis] = 0;
+    run_box(phase, totals);
+  }
+
+  /// Saves the totals of the main loop's first few iterations.
+  void run_start(const oa_totals* totals) {
+    const oa_loop& main = job_.schedule.program.loops[job_.schedule.program.main_loop];
+    const int last = main.first_axis + main.axis_count - 1;
+    job_.tiling.box(0, 0, begin_, end_);
+    std::fill(&end_[main.first_axis], &end_[last], 1);
+    end_[last] = std::min(end_[last], first_look);
+    run_box(OA_PHASE_PARTIAL, totals);
+  }
+
+ private:
+  void run_box(oa_phase phase, const oa_totals* totals) {
     task_.phase = phase;
     task_.totals = totals;
     job_.compiled != nullptr ? job_.compiled->run(&task_) : interpret(job_.schedule, task_);
   }
 
- private:
   const Job& job_;
   std::unique_ptr<char[]> memory_;
   char** bases_;
@@ -116,6 +134,48 @@ void merge_as_tree(const Job& job, const std::vector<oa_totals>& totals, std::in
   std::size_t distance = 1;
   for (; distance < totals.size(); distance *= 2) merge_pairs(2 * distance - 1, distance);
   for (; distance > 0; distance /= 2) merge_pairs(3 * distance - 1, distance);
+}
+
+/// Whether the program seeks one bool among many, as `any` does, and may skip all that follows it.
+bool is_search(const Job& job) {
+  const Program& program = job.schedule.program;
+  const std::vector<int>& totals = job.schedule.loops[program.main_loop].totals;
+  return program.kind == OA_PROGRAM_REDUCE && totals.size() == 1 &&
+         program[totals[0]].dtype == OA_BOOL && program.trips(job.launch, 0) == 1 &&
+         !program.has_calls() &&
+         std::ranges::count(program.instructions, OA_OP_CHECK_INDEX, &oa_instruction::opcode) == 0;
+}
+
+/// Ends a search at the first chunk that has what it seeks.
+void run_search(const Job& job) {
+  struct Outcome {
+    std::uint8_t value;
+    oa_long position;
+  };
+  const Program& program = job.schedule.program;
+  const int combiner = program[job.schedule.loops[program.main_loop].totals[0]].combiner;
+  const int sought = combiner == OA_COMBINE_MAX || combiner == OA_COMBINE_ARGMAX ? 1 : 0;
+  // Where nothing is found, the first element is the result.
+  Outcome result{};
+  const oa_totals totals{&result.value, &result.position};
+  Runner caller(job);
+  caller.run_start(&totals);
+  if (result.value != sought) {
+    std::mutex mutex;
+    std::atomic<std::int64_t> found_in = job.tiling.chunks();
+    for_each_task(job, job.tiling.chunks(), [&](Runner& runner, std::int64_t chunk) {
+      if (chunk > found_in) return;
+      Outcome outcome{};
+      const oa_totals own{&outcome.value, &outcome.position};
+      runner.run(0, chunk, OA_PHASE_PARTIAL, &own);
+      if (outcome.value != sought) return;
+      const std::scoped_lock lock(mutex);
+      if (chunk > found_in) return;
+      found_in = chunk;
+      result = outcome;
+    });
+  }
+  caller.run(0, OA_NONE, OA_PHASE_RESUME, &totals);
 }
 
 /// A reduction or a scan whose main loop is cut: each chunk leaves its totals, those are merged in
@@ -214,7 +274,7 @@ void run_keyed(const Job& job) {
 
 void run(const Job& job) {
   if (job.schedule.program.kind == OA_PROGRAM_KEYED) return run_keyed(job);
-  if (job.tiling.chunks() > 1) return run_in_chunks(job);
+  if (job.tiling.chunks() > 1) return is_search(job) ? run_search(job) : run_in_chunks(job);
   for_each_task(job, job.tiling.tiles(),
                 [](Runner& runner, std::int64_t tile) { runner.run(tile, 0); });
 }
