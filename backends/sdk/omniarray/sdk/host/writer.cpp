@@ -81,7 +81,8 @@ bool Writer::has_cascade(int value) const {
 
 bool Writer::is_call(int value) const {
   const int opcode = program_[value].opcode;
-  if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER) return steps_[value].is_vector;
+  if (opcode == OA_OP_FLOOR_DIVIDE || opcode == OA_OP_REMAINDER || opcode == OA_OP_PHILOX)
+    return steps_[value].is_vector;
   if (abi::is_operation(opcode)) return abi::operations.at(opcode).provider == OA_LIBRARY;
   return opcode == OA_OP_CHECK_INDEX || opcode == OA_OP_KEYED || steps_[value].is_take ||
          steps_[value].is_put || steps_[value].copied_load != OA_NONE ||

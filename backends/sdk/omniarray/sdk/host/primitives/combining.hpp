@@ -173,9 +173,6 @@ struct Combining {
  private:
   template <int Count>
   static constexpr std::integral_constant<oa_long, Count> length{};
-
-  static float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
-  static double fused(double a, double b, double c) { return __builtin_fma(a, b, c); }
 };
 
 template <int DType, int Combiner = OA_COMBINE_SUM>

@@ -28,6 +28,27 @@ void divide_by_reciprocal(T* __restrict out, const T* a, std::int64_t divisor, i
   }
 }
 
+/// Any divisors, if all values are below 2^52 in size. Then rounding never takes a quotient that is
+/// not whole to a whole number. Returns whether they are.
+template <class T, bool WantsRest>
+bool divide_as_reals(T* __restrict out, const T* a, const T* b, int n) {
+  if constexpr (sizeof(T) == 8) {
+    constexpr std::uint64_t lift = std::is_signed_v<T> ? std::uint64_t{1} << 51 : 0;
+    std::uint64_t seen = 0;
+    for (int l = 0; l < n; ++l) seen |= (a[l] + lift) | (b[l] + lift);
+    if (seen >> 52 != 0) return false;
+  }
+  for (int l = 0; l < n; ++l) {
+    const auto dividend = static_cast<double>(a[l]);
+    const auto divisor = static_cast<double>(b[l] != 0 ? b[l] : 1);
+    const double quotient = __builtin_floor(dividend / divisor);
+    const auto result =
+        static_cast<std::int64_t>(WantsRest ? dividend - quotient * divisor : quotient);
+    out[l] = b[l] != 0 ? static_cast<T>(result) : 0;
+  }
+  return true;
+}
+
 template <int DType, bool WantsRest>
 void divide_lanes(void* results, const void* dividends, const void* divisors, const void* /*c*/,
                   int n) {
@@ -42,6 +63,7 @@ void divide_lanes(void* results, const void* dividends, const void* divisors, co
     obstacles |= (b[l] ^ b[0]) | (DType == OA_UINT64 ? a[l] >> (8 * sizeof(T) - 1) : 0);
   const auto divisor = static_cast<std::int64_t>(b[0]);  // NOLINT(bugprone-signed-char-misuse)
   if (obstacles != 0 || divisor < 2 || divisor > std::int64_t{1} << 61) {
+    if (divide_as_reals<T, WantsRest>(out, a, b, n)) return;
     for (int l = 0; l < n; ++l)
       out[l] = WantsRest ? Body::remainder_(a[l], b[l]) : Body::floor_divide_(a[l], b[l]);
   } else if (sizeof(T) < 8 || divisor >= 1 << 15) {

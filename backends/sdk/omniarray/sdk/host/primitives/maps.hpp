@@ -8,6 +8,7 @@
 
 #include "division.hpp"
 #include "maths.hpp"
+#include "philox.hpp"
 
 namespace omniarray::sdk::host {
 namespace {
@@ -46,6 +47,9 @@ Map typed_operation_map(int opcode) {
   if constexpr (abi::accepts(OA_OP_REMAINDER, DType)) {
     if (opcode == OA_OP_REMAINDER) return divide_lanes<DType, true>;
     if (opcode == OA_OP_FLOOR_DIVIDE) return divide_lanes<DType, false>;
+  }
+  if constexpr (DType == OA_UINT64) {
+    if (opcode == OA_OP_PHILOX) return library_lanes<T, philox_lanes>;
   }
 #define OA_MAP_OA_BODY(name) map_of<Own::name##_>(Own::name##_)
 #define OA_MAP_OA_LIBRARY(name) library_lanes<T, Maths::name##_>

@@ -1,4 +1,4 @@
-// Library operations on blocks, from SLEEF's entry points that agree at every vector width.
+// Library operations on blocks, from functions that agree at every vector width: mostly SLEEF's.
 #pragma once
 
 #include <sleef.h>
@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+
+#include "elementary.hpp"
 
 namespace omniarray::sdk::host {
 namespace {
@@ -73,8 +75,17 @@ bool is_near_underflow(T result) {
   return with_sign(result, T{1}) < (sizeof(T) == 4 ? T(1e-30) : T(1e-290));
 }
 
+/// Turns |a|^b into a^b.
 template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+void give_signs(T* out, const T* a, const T* b, int n) {
+  constexpr int piece = 64;
+  for (int first = 0; first < n; first += piece) {
+    const int count = n - first < piece ? n - first : piece;
+    T signs[piece];
+    call_vectors(Elementary<T>::sign_of_power, signs, a + first, b + first, count);
+    for (int l = 0; l < count; ++l) out[first + l] *= signs[l];
+  }
+}
 
 /// The library operations. The C library settles what SLEEF gets wrong: exp and pow overflow just
 /// before they should, pow gives 0 for a huge exponent, and fmod is undefined for large quotients.
@@ -86,7 +97,6 @@ struct Maths {
   static void function(double* out, const double* a, const double* b, int n) { \
     call_vectors(OA_SLEEF_DOUBLE(name, bound), out, a, b, n);                  \
   }
-  OA_FROM_SLEEF(log_, log, u10)
   OA_FROM_SLEEF(sin_, sin, u10)
   OA_FROM_SLEEF(cos_, cos, u10)
   OA_FROM_SLEEF(tan_, tan, u35)
@@ -97,9 +107,6 @@ struct Maths {
   OA_FROM_SLEEF(acos_, acos, u35)
   OA_FROM_SLEEF(atan_, atan, u35)
   OA_FROM_SLEEF(atan2_, atan2, u35)
-  OA_FROM_SLEEF(log2_, log2, u10)
-  OA_FROM_SLEEF(log10_, log10, u10)
-  OA_FROM_SLEEF(cbrt_, cbrt, u10)
   OA_FROM_SLEEF(erf_, erf, u10)
   OA_FROM_SLEEF(hypot_, hypot, u05)
   OA_FROM_SLEEF(rough_erfc, erfc, u15)
@@ -120,10 +127,21 @@ struct Maths {
   OA_FINITE_FROM_SLEEF(cosh, u35)
   OA_FINITE_FROM_SLEEF(exp2, u10)
   OA_FINITE_FROM_SLEEF(exp10, u10)
-  OA_FINITE_FROM_SLEEF(expm1, u10)
-  OA_FINITE_FROM_SLEEF(log1p, u10)
 #undef OA_FINITE_FROM_SLEEF
 #undef OA_FROM_SLEEF
+
+#define OA_ELEMENTARY(name)                                                     \
+  template <class T>                                                            \
+  [[gnu::flatten]] static void name##_(T* out, const T* a, const T* b, int n) { \
+    call_vectors(Elementary<T>::name, out, a, b, n);                            \
+  }
+  OA_ELEMENTARY(log)
+  OA_ELEMENTARY(log2)
+  OA_ELEMENTARY(log10)
+  OA_ELEMENTARY(log1p)
+  OA_ELEMENTARY(expm1)
+  OA_ELEMENTARY(cbrt)
+#undef OA_ELEMENTARY
 
   template <class T>
   static void exp_(T* out, const T* a, const T* b, int n) {
@@ -136,11 +154,20 @@ struct Maths {
   }
 
   template <class T>
-  static void pow_(T* out, const T* a, const T* b, int n) {
-    rough_pow(out, a, b, n);
-    recompute(
-        out, n, [](T result) { return result == 0 || !__builtin_isfinite(result); },
-        [&](int l) { return __builtin_pow(a[l], b[l]); });
+  [[gnu::flatten]] static void pow_(T* out, const T* a, const T* b, int n) {
+    const auto exact = [&](int l) { return __builtin_pow(a[l], b[l]); };
+    if constexpr (Elementary<T>::is_fused) {
+      call_vectors(Elementary<T>::power_of_size, out, a, b, n);
+      BitsOf<T> seen = 0;
+      for (int l = 0; l < n; ++l) seen |= __builtin_bit_cast(BitsOf<T>, a[l]);
+      if (__builtin_signbit(__builtin_bit_cast(T, seen))) give_signs(out, a, b, n);
+      recompute(
+          out, n, [](T result) { return __builtin_isnan(result); }, exact);
+    } else {
+      rough_pow(out, a, b, n);
+      recompute(
+          out, n, [](T result) { return result == 0 || !__builtin_isfinite(result); }, exact);
+    }
   }
 
   // The inverse hyperbolic functions as log1p of a sum that does not cancel. That is within their
@@ -151,7 +178,7 @@ struct Maths {
       const T square = a[l] * a[l];
       out[l] = with_sign(a[l], T{1}) + square / (1 + root(1 + square));
     }
-    rough_log1p(out, out, b, n);
+    log1p_(out, out, b, n);
     for (int l = 0; l < n; ++l) out[l] = with_sign(out[l], a[l]);
     recompute(
         out, n, [](T result) { return !__builtin_isfinite(result); },
@@ -164,7 +191,7 @@ struct Maths {
       const T excess = a[l] - 1;
       out[l] = excess < 0 ? T(NAN) : excess + root(excess * excess + 2 * excess);
     }
-    rough_log1p(out, out, b, n);
+    log1p_(out, out, b, n);
     recompute(
         out, n, [](T result) { return result == __builtin_inf(); },
         [&](int l) { return __builtin_acosh(a[l]); });
@@ -176,7 +203,7 @@ struct Maths {
       const T size = with_sign(a[l], T{1});
       out[l] = size > 1 ? T(NAN) : 2 * size / (1 - size);
     }
-    rough_log1p(out, out, b, n);
+    log1p_(out, out, b, n);
     for (int l = 0; l < n; ++l) out[l] = with_sign(out[l] / 2, a[l]);
   }
 
@@ -234,9 +261,23 @@ struct Maths {
     }
   }
 
+  /// The nearest whole number to a small enough quotient is its floor or one more, and FMA gives
+  /// the exact rest for either.
   template <class T>
-  static void fmod_(T* out, const T* a, const T* b, int n) {
-    for (int l = 0; l < n; ++l) out[l] = static_cast<T>(__builtin_fmod(a[l], b[l]));
+  static void fmod_(T* __restrict out, const T* a, const T* b, int n) {
+    constexpr T largest_quotient = has_fma ? 1 / std::numeric_limits<T>::epsilon() : 0;
+    for (int l = 0; l < n; ++l) {
+      const T size = with_sign(a[l], T{1});
+      const T divisor = with_sign(b[l], T{1});
+      const T quotient = size / divisor;
+      const T whole = quotient + largest_quotient - largest_quotient;
+      const T rest = has_fma ? fused(-whole, divisor, size) : 0;
+      out[l] =
+          quotient < largest_quotient ? with_sign(rest < 0 ? rest + divisor : rest, a[l]) : T(NAN);
+    }
+    recompute(
+        out, n, [](T result) { return __builtin_isnan(result); },
+        [&](int l) { return __builtin_fmod(a[l], b[l]); });
   }
 };
 

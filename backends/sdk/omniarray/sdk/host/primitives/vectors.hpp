@@ -23,6 +23,9 @@ inline constexpr bool has_fma = true;
 inline constexpr bool has_fma = false;
 #endif
 
+inline float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+inline double fused(double a, double b, double c) { return __builtin_fma(a, b, c); }
+
 template <class T, int Lanes>
 struct VectorOf {
   typedef T Type __attribute__((vector_size(sizeof(T) * Lanes)));
