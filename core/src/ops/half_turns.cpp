@@ -12,38 +12,41 @@ namespace {
 
 /// An angle as a whole number of half turns and a rest of at most a half. That is exact, so pi is
 /// only rounded into a small angle.
-class Angle {
- public:
-  explicit Angle(const Array& x) : x_(x) {
+struct Angle {
+  Angle(std::string_view operation, const Array& angle) : x(as_real(operation, angle)) {
     const Array whole = round(x);
     const Array half = whole * 0.5;
-    rest_ = x - whole;
-    is_odd_ = floor(half) != half;
+    rest = x - whole;
+    is_odd = floor(half) != half;
   }
 
-  /// A zero has the sign of x.
-  [[nodiscard]] Array sine() const { return where(rest_ == 0, x_ * 0, turned(rest_)); }
-  /// A zero is positive.
-  [[nodiscard]] Array cosine() const { return turned(0.5 - abs(rest_)) + 0; }
+  [[nodiscard]] Array turned(const Array& value) const { return where(is_odd, -value, value); }
 
- private:
-  [[nodiscard]] Array turned(const Array& rest) const {
-    return sin(where(is_odd_, -rest, rest) * pi);
-  }
-
-  Array x_;
-  Array rest_;
-  Array is_odd_;
+  Array x;
+  Array rest;
+  Array is_odd;
 };
 
 }  // namespace
 
-Array sinpi(const Array& x) { return Angle(as_real(__func__, x)).sine(); }
-Array cospi(const Array& x) { return Angle(as_real(__func__, x)).cosine(); }
+Array sinpi(const Array& x) {
+  const Angle angle(__func__, x);
+  return where(angle.rest == 0, angle.x * 0, sin(angle.turned(angle.rest) * pi));
+}
+
+Array cospi(const Array& x) {
+  const Angle angle(__func__, x);
+  // The sum makes a zero positive.
+  return sin(angle.turned(0.5 - abs(angle.rest)) * pi) + 0;
+}
 
 Array tanpi(const Array& x) {
-  const Angle angle(as_real(__func__, x));
-  return angle.sine() / angle.cosine();
+  const Angle angle(__func__, x);
+  // Near a pole, the distance from it is exact where the product with pi would not be.
+  const Array size = abs(angle.rest);
+  const Array slope = tan(minimum(size, 0.5 - size) * pi);
+  return copysign(where(size > 0.25, 1 / slope, where(size == 0.25, 1, slope)),
+                  where(size == 0, angle.turned(angle.x), angle.rest));
 }
 
 Array asinpi(const Array& x) { return asin(as_real(__func__, x)) / pi; }
