@@ -22,6 +22,7 @@ OTHER_HEADERS = {
 NO_ROW = {
     *("eval", "wait"),  # every row times these
     *("name", "item_size", "is_floating", "view"),  # look-ups with no counterpart
+    *("data", "is_read_only", "native_queue"),
 }
 
 

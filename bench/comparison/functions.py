@@ -5,6 +5,7 @@
 
 from collections.abc import Callable
 from math import pi
+from types import SimpleNamespace
 from typing import Any
 
 Call = Callable[[Any, Any], Any]
@@ -182,6 +183,16 @@ STRUCTURE: dict[str, Call] = {
     "load": lambda xp, a: xp.load(a.file),
     "save": lambda xp, a: after(xp.save(a.own_file, a.x), a.own_file.stat().st_size),
     "print": lambda xp, a: len(str(a.x)),
+    "wrap": lambda xp, a: a.numpy.frombuffer(a.host, a.dtype).size,
+    "wrap_host": lambda xp, a: a.numpy.frombuffer(a.host, a.dtype).size,
+    "wrap_native": lambda xp, a: (
+        xp.asarray(SimpleNamespace(**{a.interface: getattr(a.x, a.interface)})).size
+    ),
+    "handle": lambda xp, a: getattr(a.x, a.interface)["data"][0] != 0,
+    "from_dlpack": lambda xp, a: xp.from_dlpack(a.x).size,
+    "to_dlpack": lambda xp, a: xp.from_dlpack(a.matrix.T).size,
+    "to_unversioned_dlpack": lambda xp, a: xp.from_dlpack(a.x).size,
+    "dlpack_device": lambda xp, a: a.x.__dlpack_device__()[1],
     "at": lambda xp, a: a.matrix[1:-1:2, None, 3],
     "T": lambda xp, a: a.matrix.T,
     "reshape": lambda xp, a: a.x.reshape(-1, 10),
@@ -228,6 +239,10 @@ STRUCTURE: dict[str, Call] = {
     "std": lambda xp, a: xp.std(a.x),
     "dot": lambda xp, a: xp.dot(a.x, a.y),
     "vecdot": lambda xp, a: a.vecdot(a.matrix, a.other_matrix),
+    "matmul": lambda xp, a: a.matrix @ a.other_matrix.T,
+    "matmul.vector": lambda xp, a: a.matrix @ a.row,
+    "matmul.batched": lambda xp, a: a.x.reshape(-1, 10, 10) @ a.y.reshape(-1, 10, 10),
+    "tensordot": lambda xp, a: xp.tensordot(a.matrix, a.other_matrix, (0, 0)),
     "cumulative_sum": lambda xp, a: xp.cumsum(a.x),
     "cumulative_sum.rows": lambda xp, a: xp.cumsum(a.matrix, 1),
     "cumulative_sum.columns": lambda xp, a: xp.cumsum(a.matrix, 0),
@@ -240,6 +255,14 @@ STRUCTURE: dict[str, Call] = {
     "take_along_axis": lambda xp, a: xp.take_along_axis(a.matrix, a.column_indices, 1),
     "at.indices": lambda xp, a: a.x[a.indices],
     "at.mask": lambda xp, a: a.x[a.mask],
+    "at.pairs": lambda xp, a: a.matrix[a.column_indices[:1] % a.rows, a.column_indices],
+    "assign.indices": lambda xp, a: write(a.own, a.indices, 3),
+    "assign.permutation": lambda xp, a: write(a.own, a.permutation, a.y),
+    "assign.mask": lambda xp, a: write(a.own, a.mask, 3),
+    "assign.mask_values": lambda xp, a: write(a.own, a.mask, a.y[a.mask]),
+    "put_along_axis": lambda xp, a: after(
+        xp.put_along_axis(a.own_matrix, a.column_indices, 3, 1), a.own
+    ),
     "scatter_add": lambda xp, a: added_at(xp, a.x, a.indices, a.y),
     "searchsorted": lambda xp, a: xp.searchsorted(a.sorted, a.x),
     "nonzero": lambda xp, a: xp.nonzero(a.x),
@@ -247,6 +270,16 @@ STRUCTURE: dict[str, Call] = {
     "bincount.weights": lambda xp, a: xp.bincount(a.labels, a.x),
     "histogram": lambda xp, a: xp.histogram(a.x, 64),
     "histogram.range": lambda xp, a: xp.histogram(a.x, 64, (-4, 4)),
+    "histogram.edges": lambda xp, a: xp.histogram(a.x, a.sorted[:: a.n // 50])[0],
+    "sort": lambda xp, a: xp.sort(a.x),
+    "sort.rows": lambda xp, a: xp.sort(a.matrix),
+    "argsort": lambda xp, a: xp.argsort(a.x, kind="stable"),
+    "argsort.rows": lambda xp, a: xp.argsort(a.matrix, kind="stable"),
+    "unique_values": lambda xp, a: xp.unique(a.x),
+    "unique_counts": lambda xp, a: xp.unique(a.x, return_counts=True),
+    "unique_inverse": lambda xp, a: xp.unique(a.x, return_inverse=True),
+    "unique_all": lambda xp, a: xp.unique(a.x, True, True, True),
+    "isin": lambda xp, a: xp.isin(a.x, a.row),
 }
 
 FUNCTIONS = ELEMENTWISE | STRUCTURE

@@ -62,6 +62,7 @@ class Inputs:
 
         self.mask = upload(draws.typical("bool"))
         self.indices = upload(draws.between(0, n, "int64"))
+        self.permutation = upload(np.arange(n) * 7919 % n)
         self.column_indices = upload(draws.between(0, self.columns, "int64").reshape(shape))
         self.labels = upload(draws.between(0, 256, "int64"))
         self.counts = upload(draws.between(0, 3, "int32"))

@@ -86,6 +86,8 @@ Inputs::Inputs(oa::DType type, std::int64_t size)
 
   mask = draws.typical(oa::bool_);
   indices = draws.between(0, static_cast<double>(n), oa::int64);
+  permutation = oa::arange(n) * 7919 % n;
+  permutation.wait();
   column_indices =
       reshape(draws.between(0, static_cast<double>(columns), oa::int64), {rows, columns});
   labels = draws.between(0, 256, oa::int64);

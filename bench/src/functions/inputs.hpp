@@ -31,6 +31,7 @@ struct Inputs {
 
   oa::Array mask;            ///< half true
   oa::Array indices;         ///< int64, into `x`
+  oa::Array permutation;     ///< int64, each position in `x` once
   oa::Array column_indices;  ///< int64, of the shape of `matrix`
   oa::Array labels;          ///< int64 in [0, 256)
   oa::Array counts;          ///< int32 in [0, 3)
