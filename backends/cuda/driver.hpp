@@ -26,6 +26,7 @@ namespace omniarray::cuda {
   X(pop_context,         cuCtxPopCurrent,          "cuCtxPopCurrent_v2")         \
   X(create_stream,       cuStreamCreate,           "cuStreamCreate")             \
   X(wait_for_stream,     cuStreamSynchronize,      "cuStreamSynchronize")        \
+  X(query_stream,        cuStreamQuery,            "cuStreamQuery")              \
   X(stream_wait,         cuStreamWaitEvent,        "cuStreamWaitEvent")          \
   X(pointer_attributes,  cuPointerGetAttributes,   "cuPointerGetAttributes")     \
   X(allocate,            cuMemAlloc,               "cuMemAlloc_v2")              \
@@ -34,6 +35,7 @@ namespace omniarray::cuda {
   X(deallocate_pinned,   cuMemFreeHost,            "cuMemFreeHost")              \
   X(copy_to_device,      cuMemcpyHtoDAsync,        "cuMemcpyHtoDAsync_v2")       \
   X(copy_to_host,        cuMemcpyDtoHAsync,        "cuMemcpyDtoHAsync_v2")       \
+  X(copy_on_device,      cuMemcpyDtoDAsync,        "cuMemcpyDtoDAsync_v2")       \
   X(load_module,         cuModuleLoadData,         "cuModuleLoadData")           \
   X(unload_module,       cuModuleUnload,           "cuModuleUnload")             \
   X(find_function,       cuModuleGetFunction,      "cuModuleGetFunction")        \

@@ -31,7 +31,9 @@ Staging::Loan Staging::borrow() {
     void* memory = nullptr;
     check(driver().allocate_pinned(&memory, chunk_bytes, 0), "allocate pinned memory");
     Owned<std::byte*> pinned(static_cast<std::byte*>(memory), Release{&queue_});
-    chunks_.push_back({std::move(pinned), create_event(queue_, CU_EVENT_DISABLE_TIMING)});
+    chunks_.push_back({std::move(pinned), create_event(queue_, CU_EVENT_DISABLE_TIMING),
+                       create_event(queue_, CU_EVENT_DISABLE_TIMING),
+                       chunks_.size() * chunk_bytes});
     return {&chunks_.back(), GiveBack{this}};
   }
   returned_.wait(lock, [&] { return !idle_.empty(); });
@@ -60,11 +62,34 @@ void Staging::for_each_chunk(std::size_t bytes, const Step& step) {
   for (std::future<void>& helper : helpers) helper.get();
 }
 
+bool Staging::takes_detour(std::size_t bytes) {
+  if (bytes < chunk_bytes) return false;
+  const Current current(queue_);
+  if (driver().query_stream(queue_.stream) != CUDA_ERROR_NOT_READY) return false;
+  const std::lock_guard lock(mutex_);
+  if (detour_.stream == nullptr) {
+    check(driver().create_stream(&detour_.stream, CU_STREAM_NON_BLOCKING), "create a stream");
+  }
+  return detour_.room != 0 ||
+         driver().allocate(&detour_.room, max_chunks * chunk_bytes) == CUDA_SUCCESS;
+}
+
 void Staging::upload(CUdeviceptr target, const std::byte* source, std::size_t bytes) {
+  const bool is_indirect = takes_detour(bytes);
   for_each_chunk(bytes, [&](Chunk& chunk, std::size_t offset, std::size_t size) {
     std::memcpy(chunk.memory.get(), source + offset, size);
-    check(driver().copy_to_device(target + offset, chunk.memory.get(), size, queue_.stream),
-          "copy to the device");
+    if (is_indirect) {
+      const CUdeviceptr landing = detour_.room + chunk.landing;
+      check(driver().copy_to_device(landing, chunk.memory.get(), size, detour_.stream),
+            "copy to the device");
+      check(driver().record_event(chunk.landed.get(), detour_.stream), "record an event");
+      check(driver().stream_wait(queue_.stream, chunk.landed.get(), 0), "wait for a copy");
+      check(driver().copy_on_device(target + offset, landing, size, queue_.stream),
+            "copy on the device");
+    } else {
+      check(driver().copy_to_device(target + offset, chunk.memory.get(), size, queue_.stream),
+            "copy to the device");
+    }
     check(driver().record_event(chunk.copied.get(), queue_.stream), "record an event");
   });
 }

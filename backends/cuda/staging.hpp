@@ -23,6 +23,15 @@ class Staging {
   struct Chunk {
     Owned<std::byte*> memory;
     Owned<CUevent> copied;  ///< follows the last copy that uses the memory
+    Owned<CUevent> landed;  ///< follows its last copy on the side stream
+    std::size_t landing;    ///< the offset of its room in the detour
+  };
+  /// An upload's target may be in use by the kernels queued so far, but this room is not. So the
+  /// bytes cross the bus on a side stream while those run, and the queue only copies them on.
+  /// Like the queue, it lasts as long as the process.
+  struct Detour {
+    CUstream stream = nullptr;
+    CUdeviceptr room = 0;
   };
   struct GiveBack {
     void operator()(Chunk* chunk) const;
@@ -33,9 +42,12 @@ class Staging {
 
   /// A chunk that no copy is using.
   Loan borrow();
+  /// False if the queue is idle, or the device has no room for the detour.
+  bool takes_detour(std::size_t bytes);
   void for_each_chunk(std::size_t bytes, const Step& step);
 
   const Queue& queue_;
+  Detour detour_;
   std::mutex mutex_;
   std::condition_variable returned_;
   std::deque<Chunk> chunks_;
