@@ -14,7 +14,15 @@ class DirectAssigner final : public Assigner {
   void set_centres(const Rows& centres) override { centres_ = data_.upload(centres); }
 
   Totals totals() override {
-    data_.for_each_block([&](const Block& block) { tally_.add(block, labels(block)); });
+    const DeviceInfo& device = data_.device.info();
+    // A CPU gives each task of a keyed sum many points for each bin, which may leave cores idle.
+    const int64_t least_to_fuse =
+        device.kind == DeviceKind::cpu ? 32 * centres_.shape(0) * (device.compute_units - 1) : 0;
+    data_.for_each_block([&](const Block& block) {
+      const Array nearest = labels(block);
+      if (nearest.size() < least_to_fuse) eval(nearest);
+      tally_.add(block, nearest);
+    });
     return tally_.take_totals();
   }
 

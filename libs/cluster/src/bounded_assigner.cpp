@@ -1,6 +1,7 @@
 // Lloyd's assignment with the triangle inequality, after Elkan and Yinyang k-means. Bounds only
 // clear points of doubt; `nearest_centre` labels the rest. The totals follow the points that move.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -17,10 +18,10 @@ constexpr double most_shrinkage = 4096;
 /// The most of the points that is gathered at once.
 constexpr int64_t batch_bytes = 4 << 20;
 
-/// The bounds take at most a quarter of the points' size. Neighbours in order share one.
+/// The bounds take at most a sixth of the points' size. Neighbours in order share one.
 int64_t group_size_for(const Dataset& data, int64_t k) {
   const int64_t row_bytes = data.columns * item_size(data.kept().points.dtype());
-  const int64_t groups = std::clamp<int64_t>(row_bytes / 4 / item_size(data.real), 1, k);
+  const int64_t groups = std::clamp<int64_t>(row_bytes / 6 / item_size(data.real), 1, k);
   return (k + groups - 1) / groups;
 }
 
@@ -28,13 +29,12 @@ class BoundedAssigner final : public Assigner {
  public:
   BoundedAssigner(const Dataset& data, const Kernels& kernels, int64_t k)
       : data_(data),
-        kernel_(kernels.find_doubtful),
+        kernels_(kernels),
         k_(k),
         group_size_(group_size_for(data, k)),
         epsilon_(finfo(data.real).eps),
-        // Twice the error of two distances, each with d + 2 roundings.
-        margin_(static_cast<double>(data.columns + 16) * epsilon_),
-        batch_rows_(std::max<int64_t>(batch_bytes / item_size(data.real) / data.columns, 1)),
+        batch_rows_(
+            std::bit_floor<std::size_t>(batch_bytes / item_size(data.real) / data.columns + 1)),
         tally_(data, k),
         labels_(data.rows),
         doubtful_(data.rows),
@@ -63,6 +63,7 @@ class BoundedAssigner final : public Assigner {
       data_.for_each_block([&](const Block& block) { tally_.add(block, labels(block)); });
       totals_ = tally_.take_totals();
       peaks_ = magnitudes();
+      data_.device.trim_memory();  // of the sum's scratch, which is seldom needed again
     }
     return totals_;
   }
@@ -87,7 +88,7 @@ class BoundedAssigner final : public Assigner {
       const double squared =
           std::transform_reduce(now, now + data_.columns, before, 0.0, std::plus{},
                                 [](double a, double b) { return (a - b) * (a - b); });
-      moves[c] = rounded_up(std::sqrt(squared) * (1 + margin_) + tiny());
+      moves[c] = rounded_up(std::sqrt(squared) * (1 + kernels_.margin) + kernels_.tiny);
     }
     for (int64_t g = 0; g < std::ssize(travelled_); ++g) {
       const double longest = *std::max_element(moves.begin() + g * group_size_,
@@ -97,17 +98,12 @@ class BoundedAssigner final : public Assigner {
     return moves;
   }
 
-  /// More than underflow can take from a distance, even on a device that flushes to zero.
-  [[nodiscard]] double tiny() const {
-    return 4 * std::sqrt(static_cast<double>(data_.columns) * finfo(data_.real).smallest_normal);
-  }
-
   void mark_doubtful(const Array& table, const std::vector<double>& moves) {
-    kernel_.launch(
+    kernels_.find_doubtful.launch(
         data_.rows,
         {out(doubtful_), upper_, lower_, data_.kept().points, in(labels_), table,
          reals_on(data_.device, moves, data_.real), reals_on(data_.device, travelled_, data_.real),
-         data_.columns, k_, std::ssize(travelled_), group_size_, margin_, tiny()},
+         k_, std::ssize(travelled_), group_size_, kernels_.margin, kernels_.tiny},
         {.timed = false});
   }
 
@@ -116,7 +112,7 @@ class BoundedAssigner final : public Assigner {
     for (auto next = doubtful_.begin(); next != doubtful_.end();) {
       next = std::find(next, doubtful_.end(), 1);
       if (next != doubtful_.end()) rows.push_back(next++ - doubtful_.begin());
-      if (std::ssize(rows) == batch_rows_ || (next == doubtful_.end() && !rows.empty())) {
+      if (rows.size() == batch_rows_ || (next == doubtful_.end() && !rows.empty())) {
         relabel(rows, table);
         rows.clear();
       }
@@ -127,7 +123,10 @@ class BoundedAssigner final : public Assigner {
   /// A point that moves is added to its new cluster, and with the opposite weight to its old one.
   void relabel(const std::vector<int64_t>& rows, const Array& table) {
     const Block& all = data_.kept();
-    const Array points = data_.reals(take(all.points, on_device(rows), 0));
+    // The pool keeps a block of each size that it has seen, so there should be few sizes.
+    std::vector<int64_t> padded = rows;
+    padded.resize(std::bit_ceil(rows.size()));
+    const Array points = data_.reals(take(all.points, on_device(padded), 0));
     eval(points);
     const auto nearest = nearest_centre(points, table).to_vector<int64_t>();
     std::vector<int64_t> moved, clusters;
@@ -176,12 +175,11 @@ class BoundedAssigner final : public Assigner {
   }
 
   const Dataset& data_;
-  const GridKernel& kernel_;
+  const Kernels& kernels_;
   int64_t k_;
   int64_t group_size_;
   double epsilon_;
-  double margin_;
-  int64_t batch_rows_;
+  std::size_t batch_rows_;
 
   Tally tally_;
   Rows centres_;

@@ -13,8 +13,7 @@ namespace omniarray::cluster {
 
 using std::int64_t;
 
-Closest::Closest(const Dataset& data, const std::optional<Kernels>& kernels)
-    : data_(data), kernels_(kernels) {
+Closest::Closest(const Dataset& data) : data_(data) {
   for (std::size_t index = 0; index < data.block_count(); ++index) {
     const Array points = data.kept_block(index).points;
     blocks_.push_back(full({points.shape(0)}, std::numeric_limits<double>::infinity(), data.real,
@@ -24,37 +23,73 @@ Closest::Closest(const Dataset& data, const std::optional<Kernels>& kernels)
 
 Array Closest::distances(const Block& block) const { return blocks_[block.index].to(data_.device); }
 
-Array Closest::outcomes(const Block& block, const Array& candidates) const {
-  if (!kernels_) {
-    const Array to_each =
-        wide_squared_distance(data_.reals(block.points), expand_dims(candidates, 1));
-    return minimum(distances(block), cast(to_each, data_.real));
+void Closest::use(const Kernels& kernels, int64_t k) {
+  pruning_.emplace(Pruning{kernels, zeros({k, data_.columns}, data_.real, data_.device)});
+  for (const Array& block : blocks_) {
+    pruning_->owners.push_back(zeros(block.shape(), int32, data_.device));
   }
-  const int64_t n = block.points.shape(0);
-  Array result = empty({candidates.shape(0), n}, data_.real, data_.device);
-  kernels_->try_candidates.launch(n,
-                                  {out(result), block.points, distances(block), candidates, n,
-                                   data_.columns, candidates.shape(0)},
-                                  {.timed = false});
-  return result;
+}
+
+Closest::Outcomes Closest::outcomes_of(const Array& candidates) const {
+  if (!pruning_) {
+    return [=, this](const Block& block) {
+      const Array points = data_.reals(block.points);
+      const Array before = distances(block);
+      if (data_.columns > short_row) {
+        const Array to_each = wide_squared_distance(points, expand_dims(candidates, 1));
+        const Array table = minimum(before, cast(to_each, data_.real));
+        eval(table);
+        return unstack(table);
+      }
+      // As outputs of one kernel, they share each load of a point.
+      std::vector<Array> each = unstack(candidates);
+      for (Array& one : each) one = minimum(before, squared_distance(points, one));
+      eval(each);
+      return each;
+    };
+  }
+  const Array gaps = squared_distance(expand_dims(pruning_->centres, 1), candidates);
+  return [=, this](const Block& block) {
+    const Kernels& kernels = pruning_->kernels;
+    const int64_t n = block.points.shape(0);
+    const int64_t count = candidates.shape(0);
+    Array result = empty({count, n}, data_.real, data_.device);
+    kernels.try_candidates.launch(
+        n,
+        {out(result), block.points, distances(block), pruning_->owners[block.index], candidates,
+         gaps, n, count, kernels.margin, kernels.tiny},
+        {.timed = false});
+    return unstack(result);
+  };
+}
+
+void Closest::lower(std::size_t block, const Array& distances) {
+  eval(distances);
+  if (pruning_) {
+    Array& owners = pruning_->owners[block];
+    owners = where(distances < blocks_[block], pruning_->count, owners);
+    eval(owners);
+  }
+  blocks_[block] = distances;
+}
+
+void Closest::note(const Array& centre) {
+  if (pruning_) pruning_->centres[pruning_->count++] = centre;
 }
 
 void Closest::add(const Rows& centres) {
   const Array added = data_.upload(centres);
+  const auto outcomes = outcomes_of(added);
   const Device home = data_.kept().points.device();
   data_.for_each_block([&](const Block& block) {
     // Only now that this block is on its way, so that it travels while the last one is at work.
     if (block.index > 0) blocks_[block.index - 1] = blocks_[block.index - 1].to(home);
-    Array& closest = blocks_[block.index];
-    if (added.shape(0) == 1) {
-      closest = outcomes(block, added)[0];
-    } else {
-      const Array points = expand_dims(data_.reals(block.points), 1);
-      closest = minimum(distances(block), min(squared_distance(points, added), 1));
-    }
-    eval(closest);
+    if (added.shape(0) == 1) return lower(block.index, outcomes(block)[0]);
+    const Array points = expand_dims(data_.reals(block.points), 1);
+    lower(block.index, minimum(distances(block), min(squared_distance(points, added), 1)));
   });
   if (!blocks_.empty()) blocks_.back() = blocks_.back().to(home);
+  note(added[0]);
 }
 
 Rows Closest::add_best(const Rows& candidates) {
@@ -63,11 +98,14 @@ Rows Closest::add_best(const Rows& candidates) {
   // Storing the outcomes saves a second pass, and is affordable beside long rows.
   const int64_t row_bytes = data_.columns * item_size(data_.kept().points.dtype());
   const bool stores = !data_.is_streamed && 4 * count * item_size(data_.real) <= row_bytes;
-  std::vector<Array> stored;
+  const auto outcomes = outcomes_of(tried);
+  std::vector<std::vector<Array>> stored;
   const std::vector<double> sums = data_.total(count, [&](const Block& block) {
-    const Array each = outcomes(block, tried);
-    if (stores) eval(stored.emplace_back(each));
-    return sum(block.weighted(cast(each, data_.wide)), 1);
+    std::vector<Array> each = outcomes(block);
+    if (stores) stored.push_back(each);
+    for (Array& one : each) one = sum(block.weighted(cast(one, data_.wide)));
+    eval(each);
+    return stack(each);
   });
 
   const double good_enough = std::ranges::min(sums) * (1 + tie_share);
@@ -75,10 +113,12 @@ Rows Closest::add_best(const Rows& candidates) {
       std::ranges::find_if(sums, [&](double sum) { return sum <= good_enough; }) - sums.begin();
   Rows centre(candidates.begin() + best * data_.columns,
               candidates.begin() + (best + 1) * data_.columns);
-  if (!stores) add(centre);
-  for (std::size_t index = 0; index < stored.size(); ++index) {
-    blocks_[index] = stored[index][best].copy();
-    eval(blocks_[index]);
+  if (stores) {
+    for (std::size_t index = 0; index < stored.size(); ++index)
+      lower(index, stored[index][best].copy());
+    note(tried[best]);
+  } else {
+    add(centre);
   }
   return centre;
 }

@@ -19,7 +19,10 @@ enum class Chance : std::uint8_t {
 /// It starts with no centres. Every rank gets the same answers, however the points are shared.
 class Closest {
  public:
-  Closest(const Dataset& data, const std::optional<Kernels>& kernels);
+  explicit Closest(const Dataset& data);
+
+  /// Skips distances from now on. At most k centres may then be added, one at a time.
+  void use(const Kernels& kernels, std::int64_t k);
 
   void add(const Rows& centres);
   /// Adds, and returns, the one candidate that leaves the least weighted sum of distances.
@@ -31,13 +34,25 @@ class Closest {
   [[nodiscard]] Rows farthest() const;
 
  private:
-  /// (candidates, points): what each distance would become.
-  [[nodiscard]] Array outcomes(const Block& block, const Array& candidates) const;
+  /// What the triangle inequality needs.
+  struct Pruning {
+    const Kernels& kernels;
+    Array centres;  ///< (k, d), of which `count` are filled
+    std::int64_t count = 0;
+    std::vector<Array> owners;  ///< for each block, which centre each point is closest to
+  };
+
+  /// For each candidate, what a block's distances would become. This starts their kernel.
+  using Outcomes = std::function<std::vector<Array>(const Block&)>;
+  [[nodiscard]] Outcomes outcomes_of(const Array& candidates) const;
+  /// These two record the next centre: its effect on each block, and then the centre itself.
+  void lower(std::size_t block, const Array& distances);
+  void note(const Array& centre);
   [[nodiscard]] Array chances(std::size_t block, Chance chance) const;
   [[nodiscard]] Array distances(const Block& block) const;
 
   const Dataset& data_;
-  const std::optional<Kernels>& kernels_;
+  std::optional<Pruning> pruning_;
   std::vector<Array> blocks_;  ///< kept where the points are
 };
 

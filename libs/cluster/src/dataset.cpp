@@ -80,7 +80,7 @@ void Dataset::place(std::uint64_t memory_limit) {
   const int64_t row_bytes = columns * item_size(stored) + (kept_.weights ? item_size(wide) : 0);
   // Labels and running sums; each candidate's distance; the row, converted.
   const int64_t scratch_per_row =
-      32 + 3 * std::min<int64_t>(columns, 32) + (stored == real ? 0 : columns * item_size(real));
+      48 + 2 * std::min(columns, short_row) + (stored == real ? 0 : columns * item_size(real));
   int64_t scratch =
       std::max(rows * row_bytes / 8,
                device.info().kind == DeviceKind::cpu ? least_scratch_on_cpu : least_scratch_on_gpu);
@@ -110,7 +110,9 @@ void Dataset::place(std::uint64_t memory_limit) {
       return;
     }
   }
-  block_rows = std::max<int64_t>(scratch / scratch_per_row, 1);
+  // Of one size, so that each reuses the pool's memory from the last.
+  const int64_t blocks = rows / std::max<int64_t>(scratch / scratch_per_row, 1) + 1;
+  block_rows = rows / blocks + 1;
 }
 
 void Dataset::survey() {

@@ -4,6 +4,10 @@
 
 namespace omniarray::cluster {
 
+/// A sum of up to this many terms runs in sequence, so its bits do not depend on the array's size.
+/// Such rows also suit fused kernels, which give each point a vector lane.
+inline constexpr std::int64_t short_row = 32;
+
 /// Unlike `astype`, it records no copy of what has the type already, which a kernel might store.
 inline Array cast(const Array& x, DType dtype) { return x.dtype() == dtype ? x : astype(x, dtype); }
 

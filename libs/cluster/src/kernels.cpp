@@ -4,14 +4,13 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "embedded/bounds.cl.hpp"
 
 namespace omniarray::cluster {
 namespace {
 
-/// The fused kernel gives each point a vector lane, which suits shorter rows better.
-constexpr std::int64_t least_columns = 32;
 /// Points x centres x columns x starts. A smaller fit ends before the kernels would be compiled.
 constexpr double least_work = 4e8;
 
@@ -22,25 +21,32 @@ std::string c_type(DType dtype) {
                      names.at(std::countr_zero(static_cast<unsigned>(item_size(dtype)))));
 }
 
-GridKernel compiled(const Dataset& data, std::string_view kernel_name, DType sum_type) {
-  const DType stored = data.kept().points.dtype();
+Kernels compiled_for(const Dataset& data) {
   const KernelSource source(
       std::string(embedded::bounds_cl),
       {.options =
-           fmt::format("-D STORED={} -D REAL={} -D SUM={} -D EPSILON={}",
-                       c_type(data.device.supports(stored) ? stored : data.real), c_type(data.real),
-                       c_type(sum_type), data.real == float32 ? "FLT_EPSILON" : "DBL_EPSILON"),
+           fmt::format("-D COLUMNS={} -D STORED={} -D REAL={} -D WIDE={} -D EPSILON={}",
+                       data.columns, c_type(data.kept().points.dtype()), c_type(data.real),
+                       c_type(data.wide), data.real == float32 ? "FLT_EPSILON" : "DBL_EPSILON"),
        .file_name = "bounds.cl"});
-  GridKernel kernel = source.kernel(kernel_name);
-  kernel.compile(data.device);
-  return kernel;
+  const FloatInfo info = finfo(data.real);
+  const auto columns = static_cast<double>(data.columns);
+  Kernels kernels{.try_candidates = source.kernel("try_candidates"),
+                  .find_doubtful = source.kernel("find_doubtful"),
+                  // Twice the error of two distances, whose squares have d + 2 roundings each.
+                  .margin = (columns + 16) * info.eps,
+                  // More than underflow can take, even on a device that flushes to zero.
+                  .tiny = 4 * std::sqrt(columns * info.smallest_normal)};
+  kernels.try_candidates.compile(data.device);
+  kernels.find_doubtful.compile(data.device);
+  return kernels;
 }
 
 bool pays(const Dataset& data, std::int64_t k, int restarts) {
   const double work =
       static_cast<double>(data.rows * data.columns) * static_cast<double>(k) * restarts;
   // On a GPU, threads that skip different centres wait for one another.
-  return data.device.info().kind == DeviceKind::cpu && data.columns >= least_columns && k > 1 &&
+  return data.device.info().kind == DeviceKind::cpu && data.columns > short_row && k > 1 &&
          work >= least_work && can_compile(Language::opencl_c, data.device);
 }
 
@@ -52,8 +58,7 @@ std::optional<Kernels> kernels_for(Dataset& data, std::int64_t k, const KMeansOp
     return std::nullopt;
   }
   try {
-    Kernels kernels{.try_candidates = compiled(data, "try_candidates", data.wide),
-                    .find_doubtful = compiled(data, "find_doubtful", data.real)};
+    Kernels kernels = compiled_for(data);
     data.make_contiguous();
     return kernels;
   } catch (const Error&) {

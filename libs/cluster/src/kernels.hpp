@@ -8,6 +8,8 @@ namespace omniarray::cluster {
 struct Kernels {
   GridKernel try_candidates;
   GridKernel find_doubtful;
+  double margin;  ///< bounds the relative error in comparing two distances
+  double tiny;    ///< and the absolute error
 };
 
 /// Compiled for these points, if `options` ask for bounds, or leave it open and they pay.

@@ -130,7 +130,7 @@ class Fit {
   /// returns whether any point was off a centre. The others stay where they are: the mean of equal
   /// points can be off by a rounding, and chasing that error would never end.
   bool relocate_empty(Rows& centres, std::span<const double> weights) const {
-    Closest closest(data_, kernels_);
+    Closest closest(data_);
     closest.add(centres);
     bool has_moved = false;
     for (int64_t c = 0; c < k_; ++c) {

@@ -35,7 +35,8 @@ Rows seed_centres(const Dataset& data, const std::optional<Kernels>& kernels, in
   const int64_t d = data.columns;
   // As many candidates for each centre as scikit-learn tries, so that results compare.
   const auto trials = 2 + static_cast<int64_t>(std::log(static_cast<double>(k)));
-  Closest closest(data, kernels);
+  Closest closest(data);
+  if (kernels && seeding == Seeding::kmeans_plus_plus) closest.use(*kernels, k);
   Rows centres;
   for (int64_t count = 0; count < k;) {
     Rows next;
