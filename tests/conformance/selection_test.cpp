@@ -131,6 +131,7 @@ TEST_P(IndexedWrites, ABadOneThrowsAndStoresNothing) {
   const Array x = asarray({1, 2, 3, 4, 5, 6}, {3, 2});
   const Array bad = asarray({1, 3});
   OA_EXPECT_ERROR(x[bad] = 0, IndexError, "index 3", "extent 3");
+  OA_EXPECT_ERROR(x[asarray({0, 1})] = x[bad], IndexError, "index 3");
   OA_EXPECT_ERROR(x[bad] += 1, IndexError, "index 3");
   OA_EXPECT_ERROR((x[{asarray({0}), asarray({-3})}] = 0), IndexError, "index -3", "extent 2");
   OA_EXPECT_ERROR(x[asarray({UINT64_MAX})] = 0, IndexError, "out of range");

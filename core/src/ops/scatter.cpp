@@ -98,18 +98,20 @@ Array values_for(const char* operation, const Array& target, const Operand& valu
   const DType dtype = target.dtype();
   const Array* given = values.array();
   check_cast(operation, given != nullptr ? given->dtype() : widest_type(values.scalar()), dtype);
-  Array result = given != nullptr && given->dtype() == dtype ? *given
-                 : given == nullptr && !is_complex(dtype)
-                     ? make_array(converted(operation, device, values, dtype))
-                 : given == nullptr ? full({}, values.scalar(), dtype, target.device())
-                                    : astype(*given, dtype);
+  Array result;
+  if (given != nullptr) {
+    result = given->dtype() == dtype ? *given : astype(*given, dtype);
+  } else {
+    result = is_complex(dtype) ? full({}, values.scalar(), dtype, target.device())
+                               : make_array(converted(operation, device, values, dtype));
+  }
   while (result.ndim() > rank && result.shape(0) == 1) result = result[0];
   return result;
 }
 
-void confirm(const Places& places) {
-  const ValuePtr& steps = places.steps.view().storage->value();
-  if (may_fail(*steps)) evaluate_for_reading(steps);
+void confirm(const Array& x) {
+  const ValuePtr& value = x.view().storage->value();
+  if (may_fail(*value)) evaluate_for_reading(value);
 }
 
 void scatter(const char* operation, Places places, const Operand& values) {
@@ -118,7 +120,8 @@ void scatter(const char* operation, Places places, const Operand& values) {
   Array given = values_for(operation, places.origin, values, places.origin.ndim());
   check_broadcast(operation, given.view().layout.shape, places.origin.view().layout.shape);
   given = broadcast_to(given, shape);
-  confirm(places);
+  confirm(places.steps);
+  confirm(given);
   if (given.size() == 0) return;
 
   const std::vector<int> axes = repeating_axes(places.origin.view().layout);

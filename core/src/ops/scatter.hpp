@@ -9,8 +9,8 @@ namespace omniarray::detail {
 /// `rank`.
 Array values_for(const char* operation, const Array& target, const Operand& values, int rank);
 
-/// Waits for the checks behind the steps, if there are any, and throws IndexError if one failed.
-void confirm(const Places& places);
+/// Waits for the checks behind `x`, if there are any, and throws IndexError if one failed.
+void confirm(const Array& x);
 
 /// Writes `values`, broadcast, as if they had been copied first. Of those for one element, the last
 /// in row-major order wins. If it throws IndexError, it has written nothing.

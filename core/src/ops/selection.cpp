@@ -18,7 +18,7 @@ using Update = void (*)(const Array& target, const Operand& operand);
 
 /// Reads, updates and writes back.
 void update_places(const Places& places, Update update, const Operand& operand) {
-  confirm(places);
+  confirm(places.steps);
   const Array values = gather(places);
   update(values, operand);
   scatter("assign", places, values);
