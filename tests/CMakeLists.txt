@@ -45,3 +45,9 @@ endfunction()
 foreach(folder IN ITEMS conformance unit source gpu apps faults)
   add_subdirectory(${folder})
 endforeach()
+
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(TARGET oa-bench AND Python3_FOUND)
+  omniarray_add_test(bench.rows
+    COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bench/check_rows.py $<TARGET_FILE:oa-bench>)
+endif()

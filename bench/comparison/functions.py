@@ -32,6 +32,7 @@ def added_at(xp: Any, x: Any, indices: Any, values: Any) -> Any:
 ELEMENTWISE: dict[str, Call] = {
     "astype": lambda xp, a: a.x.astype("float32"),
     "astype.integer": lambda xp, a: a.x.astype("int32"),
+    "astype.complex": lambda xp, a: a.x.astype("complex64"),
     "add": lambda xp, a: xp.add(a.x, a.y),
     "add.scalar": lambda xp, a: a.x + 2,
     "add.broadcast": lambda xp, a: a.matrix + a.row,
@@ -49,6 +50,8 @@ ELEMENTWISE: dict[str, Call] = {
     "real": lambda xp, a: xp.real(a.x),
     "imag": lambda xp, a: xp.imag(a.x),
     "conj": lambda xp, a: xp.conj(a.x),
+    "angle": lambda xp, a: xp.angle(a.x),
+    "make_complex": lambda xp, a: a.x + 1j * a.y,
     "floor_divide": lambda xp, a: xp.floor_divide(a.x, a.positive),
     "remainder": lambda xp, a: xp.remainder(a.x, a.positive),
     "fmod": lambda xp, a: xp.fmod(a.x, a.positive),

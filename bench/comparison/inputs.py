@@ -15,8 +15,10 @@ class _Draws:
         self.engine = np.random.RandomState(1)
 
     def between(self, low: float, high: float, dtype: str) -> Array:
-        words = self.engine.randint(0, 2**32, self.size, np.uint32)
-        return _rounded(words * 2.0**-32 * (high - low) + low, dtype)
+        values = self._next() * (high - low) + low
+        if np.dtype(dtype).kind == "c":
+            values = values + 1j * ((self._next() - 0.5) * (high - low))
+        return _rounded(values, dtype)
 
     def typical(self, dtype: str) -> Array:
         if dtype == "bool":
@@ -26,6 +28,9 @@ class _Draws:
     def ramp(self, dtype: str) -> Array:
         half = _half_width(dtype)
         return _rounded(np.arange(self.size) * (2 * half / self.size) - half, dtype)
+
+    def _next(self) -> Array:
+        return self.engine.randint(0, 2**32, self.size, np.uint32) * 2.0**-32
 
 
 def _is_integral(dtype: str) -> bool:

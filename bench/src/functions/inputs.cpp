@@ -19,9 +19,11 @@ class Draws {
  public:
   explicit Draws(std::int64_t size) : size_(size) {}
 
-  /// Values in [low, high). Integers and bools round down.
+  /// Values in [low, high). Integers and bools round down. Imaginary parts spread as far about 0.
   Array between(double low, double high, oa::DType dtype) {
-    return placed(next() * (high - low) + low, dtype);
+    const Array values = next() * (high - low) + low;
+    if (!is_complex(dtype)) return placed(values, dtype);
+    return placed(make_complex(values, (next() - 0.5) * (high - low)), dtype);
   }
 
   Array typical(oa::DType dtype) {

@@ -46,6 +46,8 @@ inline const Types ints = {oa::int32};
 inline const Types all_ints = {oa::int32, oa::int64};
 inline const Types bools = {oa::bool_};
 inline const Types bits = {oa::int32, oa::bool_};
+inline const Types complex = {oa::complex64};
+inline const Types complexes = {oa::complex64, oa::complex128};
 inline const Types truths = {oa::float32, oa::bool_};
 
 inline Types operator+(Types a, const Types& b) {
