@@ -14,7 +14,7 @@ from pathlib import Path
 from comparison.functions import FUNCTIONS, RANDOM
 
 HEADERS = Path(__file__).resolve().parents[1] / "core/include/omniarray"
-# These are about devices, settings, errors, plain files, and custom kernels, which oa-kernel-bench times.
+# These are about devices, settings, errors, files, and custom kernels (see oa-kernel-bench).
 OTHER_HEADERS = {
     *("device", "errors", "output_file", "profile", "settings"),
     *("arguments", "event", "grid_kernel", "language", "native_function", "pattern_kernels"),
@@ -23,7 +23,7 @@ NO_ROW = {
     *("eval", "wait"),  # every row times these
     *("name", "item_size", "is_floating", "view"),  # look-ups with no counterpart
     *("data", "is_read_only", "native_queue"),
-    *("append_npy_header", "stored_shape"),  # a file's header, whatever the array's size
+    "stored_shape",  # a file's header, whatever the array's size
 }
 
 
