@@ -6,6 +6,7 @@
 
 #include "ops/complex.hpp"
 #include "ops/operands.hpp"
+#include "ops/products.hpp"
 #include "ops/reductions.hpp"
 
 namespace omniarray {

@@ -9,9 +9,4 @@ namespace omniarray::detail {
 Array reduce_along(oa_combiner combiner, const Array& x, int axis);
 Array scan_along(oa_combiner combiner, const Array& x, int axis);
 
-/// Products of real or complex numbers, in which no partial result overflows or underflows. `x` has
-/// elements. The axes, which are bits, stay in the result.
-Array product_over(const Array& x, std::uint32_t axes);
-Array running_product(const Array& x, int axis);
-
 }  // namespace omniarray::detail

@@ -1,10 +1,9 @@
 // Products, quotients and roots.
 #include "ops/complex/functions.hpp"
+#include "ops/exponents.hpp"
 
 namespace omniarray::detail {
 namespace {
-
-Array larger_part(const Parts& z) { return maximum(abs(z.re), abs(z.im)); }
 
 /// 1/2 for sizes of which a sum could overflow, and 1/eps for those below `small`. That lifts every
 /// subnormal to full precision.
@@ -16,6 +15,15 @@ Array safe_scale(const Array& size, double small) {
 
 }  // namespace
 
+/// Unlike `hypot`, this has the same bits on every device, and a CPU computes it in line.
+Array length_of(const Parts& z) {
+  const DType dtype = z.re.dtype();
+  const Array exponent = bounded_exponent(larger_part(z));
+  const Array scale = power_of_two(-exponent, dtype);
+  const Array length = sqrt(square(z.re * scale) + square(z.im * scale));
+  return where(isinf(z.re) | isinf(z.im), infinity, length * power_of_two(exponent, dtype));
+}
+
 Parts product_of(const Parts& a, const Parts& b) {
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
@@ -26,7 +34,8 @@ Parts quotient_of(const Parts& a, const Parts& b) {
   const Array larger = where(is_flat, b.re, b.im);
   const Array smaller = where(is_flat, b.im, b.re);
   const FloatInfo limits = finfo(larger.dtype());
-  const Array size = maximum(larger_part(a), abs(larger));
+  // A sum, since g++ does not vectorise the loop with the maximum of all four.
+  const Array size = abs(a.re) + abs(a.im) + abs(b.re) + abs(b.im);
   // Beside an operand too large to lift, a subnormal one takes the quotient out of range anyway.
   const Array scale = safe_scale(size, limits.max * limits.eps / 4);
   const Array ratio = where(larger == 0, 0, smaller / larger) * scale;

@@ -34,6 +34,13 @@ Array apply_complex(std::string_view operation, oa_operation opcode, DType dtype
 Parts converted_parts(std::string_view operation, DeviceState& device, const Operand& operand,
                       DType dtype);
 
+inline Parts chosen(const Array& condition, const Parts& a, const Parts& b) {
+  return {where(condition, a.re, b.re), where(condition, a.im, b.im)};
+}
+
+inline Array larger_part(const Parts& z) { return maximum(abs(z.re), abs(z.im)); }
+
+Array length_of(const Parts& z);
 Parts product_of(const Parts& a, const Parts& b);
 Parts quotient_of(const Parts& a, const Parts& b);
 Parts integer_power_of(const Parts& z, int exponent);

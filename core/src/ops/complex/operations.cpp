@@ -20,10 +20,6 @@ struct Number : Parts {
 
 Parts swapped(const Parts& z) { return {z.im, z.re}; }
 
-Parts chosen(const Array& condition, const Parts& a, const Parts& b) {
-  return {where(condition, a.re, b.re), where(condition, a.im, b.im)};
-}
-
 Parts times(const Number& a, const Number& b) {
   if (b.is_real) return {a.re * b.re, a.im * b.re};
   return a.is_real ? times(b, a) : product_of(a, b);
@@ -106,7 +102,7 @@ Array apply_complex(std::string_view operation, oa_operation opcode, DType dtype
     return from_parts(chosen(*operands.begin()->array(), number(1), number(2)));
   }
   const Number a = number(0);
-  if (opcode == OA_OP_ABS) return hypot(a.re, a.im);
+  if (opcode == OA_OP_ABS) return length_of(a);
   if (const std::optional<Parts> result = unary(opcode, a)) return from_parts(*result);
   const Number b = number(operands.size() - 1);
   switch (opcode) {
