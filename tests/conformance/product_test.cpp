@@ -203,6 +203,63 @@ TEST_P(Products, AMatrixMeetsItsOwnTranspose) {
   }
 }
 
+TEST_P(Products, ComplexFactorsAreNotConjugated) {
+  for (const DType part : cases<DType>({float32}, {float64})) {
+    const Twin re(Model::sample(part, {2, 70, 90}, 1));
+    const Twin im(Model::sample(part, {2, 70, 90}, 2));
+    const Array z = make_complex(re.array, im.array);
+    z.wait();
+    // With their own transposes; stepped, by an offset view; a matrix by a vector; two vectors.
+    const std::vector<std::pair<std::vector<Index>, std::vector<Index>>> views = {
+        {{slice()}, {slice()}},
+        {{0, slice(), slice(none, none, -2)}, {1, slice(3, 48), slice(1, 20)}},
+        {{1}, {0, slice(), 5}},
+        {{1, 2}, {0, slice(), 5}}};
+    for (const auto& [rows, columns] : views) {
+      const auto left = [&rows = rows](const auto& x) { return x.at(rows); };
+      const auto right = [&columns = columns](const Twin& x) {
+        return x.permute_dims({0, 2, 1}).model.at(columns);
+      };
+      const auto combine = [&](const Twin& first, const Twin& second, Real sign) {
+        const Model x = expected_matmul(left(re.model), right(first));
+        const Model y = expected_matmul(left(im.model), right(second));
+        std::vector<Real> values = x.values();
+        for (std::int64_t i = 0; i < y.size(); ++i) values[i] += sign * y[i];
+        return Model(part, x.shape(), values);
+      };
+      for (const ProductOptions options : methods(2, z.dtype())) {
+        const Array product = matmul(left(z), matrix_transpose(z).at(columns), options);
+        product.wait();
+        EXPECT_TRUE(matches(real(product), combine(re, im, -1)));
+        EXPECT_TRUE(matches(imag(product), combine(im, re, 1)));
+      }
+    }
+  }
+}
+
+TEST_P(Products, ComplexFactorsArePromotedAndSummedInChunks) {
+  constexpr int length = 20011;
+  const Array z = make_complex(ones({2, length}, float32), full({2, length}, -2, float32));
+  const Array x = full({length, 3}, 3, int8);
+  for (const ProductOptions options : methods(1, complex64)) {
+    const Array product = matmul(z, x, options);
+    EXPECT_TRUE(matches(real(product), Model::filled(float32, {2, 3}, 3 * length)));
+    EXPECT_TRUE(matches(imag(product), Model::filled(float32, {2, 3}, -6 * length)));
+  }
+  EXPECT_EQ((matmul(z[{slice(), slice(0, 0)}], x[slice(0, 0)]).dtype()), complex64);
+}
+
+TEST_P(Products, SharedMemoryIsReadAtTheCall) {
+  if (!device().offers("wrapping")) return skip_for_lack_of("wrapping");
+  for (const ProductOptions options : methods()) {
+    std::vector<float> values(33UL * 33, 2);
+    const Array x = wrap(values, {33, 33});
+    const Array square = matmul(x, x, options);
+    values[0] = 100;
+    EXPECT_TRUE(matches(square, Model::filled(float32, {33, 33}, 132)));
+  }
+}
+
 // Factors with ten bits, as in TF32, would be off by about 0.003.
 TEST_P(Products, KeepEveryBitOfTheirFactors) {
   expect_product(Twin(Model::noise(float32, {128, 256}, 1)),
@@ -299,6 +356,12 @@ TEST_P(Products, ThePortableVersionStoresNoTable) {
   EXPECT_EQ(report.launches, 1);
   EXPECT_EQ(library_launches(report), 0);
   EXPECT_LT(report.peak_bytes, 2 * 150 * 150 * 4);
+
+  const Array z = astype(x, complex64);
+  z.wait();
+  const Profile of_complex;
+  matmul(z, z.T(), portable).wait();
+  EXPECT_LT(of_complex.report().peak_bytes, 3 * 150 * 150 * 8);
 }
 
 TEST_P(Products, AMatrixByAVectorFusesWithItsNeighbours) {

@@ -120,8 +120,8 @@ void multiply_tile(const OpenBlas& blas, const oa_product& p, const Grid& grid,
 }  // namespace
 
 bool HostMultiplier::is_worthwhile(const oa_product& p) const noexcept {
-  const bool is_inner_or_outer = p.m * p.n == 1 || p.k == 1;
-  return !is_inner_or_outer && work_of_one(p) >= min_work;
+  const bool is_real_dot = p.m * p.n == 1 && p.type <= OA_PRODUCT_FLOAT64;
+  return !is_real_dot && p.k > 1 && work_of_one(p) >= min_work;
 }
 
 void HostMultiplier::prepare(const oa_product& product) {
