@@ -1,6 +1,7 @@
 // Complex arrays: types, views, writes, arithmetic and reductions, on numbers that never round.
 #include "support/complex.hpp"
 
+#include <numbers>
 #include <numeric>
 
 #include "support/backends.hpp"
@@ -176,6 +177,17 @@ TEST_P(ComplexArrays, PartsAndViewsWriteThrough) {
   OA_EXPECT_ERROR((real(broadcast_to(z, {2, 3})).assign(0)), ValueError, "read-only");
 }
 
+TEST_P(ComplexArrays, WrappedMemoryIsWrittenInPlace) {
+  std::vector<std::complex<float>> memory = {{1, 2}, {3, 4}, {5, 6}};
+  const Array z = wrap(memory);
+  const Array before = conj(z);
+  z *= flip(z);
+  z[slice(1, none)] = z[slice(0, -1)];
+  z.wait();
+  EXPECT_EQ(memory, (std::vector<std::complex<float>>{{-7, 16}, {-7, 16}, {-7, 24}}));
+  EXPECT_TRUE(holds_complex(before, {{1, -2}, {3, -4}, {5, -6}}));
+}
+
 TEST_P(ComplexArrays, AreRearranged) {
   const Array z = three();
   const Complex a(1, 2);
@@ -226,6 +238,18 @@ TEST_P(ComplexArrays, SumsFollowEveryAxis) {
   }
   EXPECT_TRUE(holds_complex(sum(zeros({0}, complex64)), {0}));
   EXPECT_TRUE(holds_complex(prod(zeros({0}, complex64)), {1}));
+}
+
+TEST_P(ComplexArrays, ATableOfPairsIsSummedWithoutBeingStored) {
+  const std::int64_t size = 512;
+  const Array k = arange(size, float32);
+  const Array turns = k[{slice(), newaxis}] * k % size / size;
+  const Array signal = upload_complex(complex64, Complexes(size, {0, 1}));
+  const Profile profile;
+  const Array spectrum = sum(exp(turns * -2i * std::numbers::pi) * signal, 1);
+  EXPECT_TRUE(holds_complex(spectrum[0], {{0, size}}));
+  EXPECT_LT(max(abs(spectrum[slice(1, none)])).item<float>(), 1e-3);
+  EXPECT_LT(profile.report().peak_bytes, size * size);
 }
 
 TEST_P(ComplexArrays, ALongLoopComputesEachStepOnce) {

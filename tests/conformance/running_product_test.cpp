@@ -45,6 +45,15 @@ TEST_P(RunningProducts, OnlyTheWholeOverflowsOrVanishes) {
   }
 }
 
+TEST_P(RunningProducts, ATableOfPairsIsNotStored) {
+  const std::int64_t size = 1000;
+  const Array k = arange(size, float32);
+  const Profile profile;
+  const Array signs = prod(where(k[{slice(), newaxis}] > k, -1, ones({}, float32)), 1);
+  EXPECT_TRUE(holds(signs[slice(-4, none)], {1, -1, 1, -1}));
+  EXPECT_LT(profile.report().peak_bytes, size * size);
+}
+
 TEST_P(RunningProducts, FollowEveryAxisOfComplexAndRealFactors) {
   const Complexes units = {{1, 1}, {0, -1}, {0.5L, -0.5L}, {-1, 0}, {0, 2}, {0.5L, 0}, {1, 0}};
   const Complexes reals = {2, -1, 0.5L, 1, -2, -0.5L, 1};

@@ -40,25 +40,23 @@ void Array::assign(const Operand& source) const& {
   check_writable("assign", self);
   common_device("assign", {*this, source});
   check_cast("assign", own_type(source), self.dtype);
-  const auto spread = [&](Source values) {
-    while (values.layout.rank() > ndim() && values.layout.shape.front() == 1)
-      values.layout.erase_axis(0);
-    check_broadcast("assign", values.layout.shape, self.layout.shape);
-    values.layout = values.layout.broadcast(self.layout.shape);
-    return values;
+  const auto spread = [&](Layout layout) {
+    while (layout.rank() > ndim() && layout.shape.front() == 1) layout.erase_axis(0);
+    check_broadcast("assign", layout.shape, self.layout.shape);
+    return layout.broadcast(self.layout.shape);
   };
   if (is_complex(self.dtype)) {
-    ValuePtr pairs = [&] {
-      const Parts parts = converted_parts("assign", self.device, source, self.dtype);
-      const Array both = from_parts({make_array(spread(parts.re.view().source())),
-                                     make_array(spread(parts.im.view().source()))});
-      return both.view().storage->value();
-    }();
+    const auto [re, im] = converted_parts("assign", self.device, source, self.dtype);
+    ValuePtr pairs = from_parts({make_view(re.view(), spread(re.view().layout)),
+                                 make_view(im.view(), spread(im.view().layout))})
+                         .view()
+                         .storage->value();
     return self.storage->write(as_pairs(*this).view().layout, std::move(pairs));
   }
   const bool is_plain = source.array() != nullptr && !is_complex(own_type(source));
-  const Source values = spread(is_plain ? source.array()->view().source()
-                                        : converted("assign", self.device, source, self.dtype));
+  Source values = is_plain ? source.array()->view().source()
+                           : converted("assign", self.device, source, self.dtype);
+  values.layout = spread(std::move(values.layout));
   self.storage->write(self.layout, record_copy(values, self.dtype));
 }
 

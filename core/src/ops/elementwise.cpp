@@ -168,8 +168,8 @@ Array angle(const Array& x) { return atan2(imag(x), real(x)); }
 Array make_complex(const Operand& re, const Operand& im) {
   DeviceState& device = common_device(__func__, {re, im});
   const DType dtype = real_type(device, common_type(device, {re, im}));
-  return from_parts({make_array(converted(__func__, device, re, dtype)),
-                     make_array(converted(__func__, device, im, dtype))});
+  return from_parts(
+      {converted_array(__func__, device, re, dtype), converted_array(__func__, device, im, dtype)});
 }
 
 Array square(const Array& x) { return arithmetic(__func__, OA_OP_MULTIPLY, {x, x}, int8); }

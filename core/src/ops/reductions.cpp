@@ -4,7 +4,7 @@
 #include <omniarray/reductions.hpp>
 #include <utility>
 
-#include "ops/complex.hpp"
+#include "ops/complex/functions.hpp"
 #include "ops/operands.hpp"
 #include "ops/products.hpp"
 #include "ops/reductions.hpp"
@@ -96,7 +96,7 @@ Array scan(std::string_view operation, oa_combiner combiner, const Array& x,
     return on_each_part(as_type(x, dtype),
                         [&](const Array& part) { return scan_along(combiner, part, along); });
   }
-  return scan_along(combiner, make_array(converted(operation, view.device, x, dtype)), along);
+  return scan_along(combiner, converted_array(operation, view.device, x, dtype), along);
 }
 
 /// The shape of one entry along an axis, which it keeps.

@@ -30,6 +30,14 @@ inline Array number_like(const Array& x, double value) {
 Array apply_complex(std::string_view operation, oa_operation opcode, DType dtype,
                     Operands operands);
 
+/// What `converted` gives, as an array: the operand itself if it has that type.
+inline Array converted_array(std::string_view operation, DeviceState& device,
+                             const Operand& operand, DType dtype) {
+  const bool is_ready =
+      operand.array() != nullptr && own_type(operand) == dtype && !is_complex(dtype);
+  return is_ready ? *operand.array() : make_array(converted(operation, device, operand, dtype));
+}
+
 /// The operand as parts of `dtype`, in its own shape.
 Parts converted_parts(std::string_view operation, DeviceState& device, const Operand& operand,
                       DType dtype);

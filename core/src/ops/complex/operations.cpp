@@ -79,7 +79,7 @@ Parts converted_parts(std::string_view operation, DeviceState& device, const Ope
                       DType dtype) {
   check_type(operation, device, dtype);
   const auto part = [&](const Operand& value) {
-    return make_array(converted(operation, device, value, part_type(dtype)));
+    return converted_array(operation, device, value, part_type(dtype));
   };
   if (!is_complex(own_type(operand))) return {part(operand), part(0)};
   if (operand.array() == nullptr) {
