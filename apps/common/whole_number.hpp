@@ -17,7 +17,10 @@ CLI::Validator whole_number(T least, T most = std::numeric_limits<T>::max()) {
     const char* end = text.data() + text.size();
     const auto result = std::from_chars(text.data(), end, value);
     if (result.ec != std::errc() || result.ptr != end || value < least || value > most) {
-      return fmt::format("{} is not a whole number from {} to {}", text, least, most);
+      const bool open =
+          most == std::numeric_limits<T>::max() && result.ec != std::errc::result_out_of_range;
+      return fmt::format("{} is not a whole number from {} {}", text, least,
+                         open ? "up" : fmt::format("to {}", most));
     }
     text = std::to_string(value);
     return std::string();

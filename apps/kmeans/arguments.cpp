@@ -74,7 +74,7 @@ void describe_clustering(CLI::App& app, Arguments& arguments) {
   add_choice(app, "--dtype", clustering.dtype, {{"float32", oa::float32}, {"float64", oa::float64}},
              "float32 or float64; by default what the data needs");
   app.add_option("--device-memory", clustering.placement.memory_limit,
-                 "The most of a GPU's memory to use, as in 4GiB")
+                 "Stream the data through this much, as in 4GiB")
       ->type_name("SIZE")
       ->default_str("")
       ->transform(CLI::AsSizeValue(true).description(""));
@@ -107,9 +107,17 @@ void describe_reading(CLI::App& app, table::Options& reading) {
   add_optional(app, "--skip-last", "N", reading.skip_last, "Lines to ignore at the bottom")
       ->transform(whole_number<std::int64_t>(0));
   add_choice(app, "--delimiter", reading.delimiter,
-             {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", ' '}},
+             {{"comma", ','},
+              {"semicolon", ';'},
+              {"tab", '\t'},
+              {"bar", '|'},
+              {"space", ' '},
+              {",", ','},
+              {";", ';'},
+              {"|", '|'}},
              "comma, semicolon, tab, bar or space");
-  add_choice(app, "--decimal", reading.decimal, {{"point", '.'}, {"comma", ','}},
+  add_choice(app, "--decimal", reading.decimal,
+             {{"point", '.'}, {"comma", ','}, {".", '.'}, {",", ','}},
              "point or comma; the other may separate thousands");
 }
 
@@ -127,6 +135,11 @@ void check(const CLI::App& app, const Arguments& arguments) {
   }
   if (arguments.init_file && arguments.clustering.restarts > 1) {
     throw CLI::ValidationError("--restarts", "every start from a file of centres is the same");
+  }
+  if ((arguments.file == "-") + (arguments.init_file == "-") + (arguments.predict_file == "-") +
+          (arguments.weights_file == "-") >
+      1) {
+    throw CLI::ValidationError("only one of the inputs can be standard input");
   }
   if (arguments.tolerance && !(*arguments.tolerance >= 0)) {
     throw CLI::ValidationError("--tol", "the tolerance must be a number from 0 up");

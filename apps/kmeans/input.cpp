@@ -34,6 +34,12 @@ table::Numbers part_of(const table::Numbers& all, std::int64_t start, std::int64
   return part;
 }
 
+/// A limit on a device's memory binds only points that are held elsewhere.
+oa::Device holder_for(const Arguments& arguments, oa::Device device) {
+  return arguments.clustering.placement.memory_limit > 0 ? oa::Device("serial")
+                                                         : oa::cluster::holder_for(device);
+}
+
 /// The sum of `count` over the ranks before this one, and over all.
 std::pair<std::int64_t, std::int64_t> place_among(oa::Communicator& ranks, std::int64_t count) {
   const std::vector<std::int64_t> counts = ranks.allgather(std::vector{count});
@@ -45,7 +51,7 @@ std::pair<std::int64_t, std::int64_t> place_among(oa::Communicator& ranks, std::
 
 Input::Input(const Arguments& arguments, const table::Options& reading, bool wide,
              oa::Communicator& ranks, Terminal& terminal)
-    : ranks_(ranks), holder_(oa::cluster::holder_for(ranks.device())) {
+    : ranks_(ranks), holder_(holder_for(arguments, ranks.device())) {
   if (arguments.file == "-" && ranks.size() > 1) {
     throw table::Error("standard input reaches only one of the ranks: name a file");
   }

@@ -39,7 +39,7 @@ std::string colour_of(std::size_t cluster) {
                              "#1fb5c4", "#e573b7", "#8d5a3b", "#b3b324", "#6b7480"};
   if (cluster < first.size()) return first[cluster];
   const double hue = 2.39996 * static_cast<double>(cluster);
-  const double lightness = std::array{175, 85, 130}[cluster % 3];
+  const double lightness = std::array{155, 85, 120}[cluster % 3];
   const auto channel = [&](int i) {
     return std::lround(lightness + 78 * std::cos(hue - 2.0944 * i));
   };
@@ -83,12 +83,15 @@ std::string scatter(const Scene& scene) {
 }
 
 std::string histogram(const Scene& scene) {
-  const Axis x = axis_of(scene, 0);
+  const Axis range = axis_of(scene, 0);
   const auto count = static_cast<double>(scene.dots.size());
-  const double step = (x.high - x.low) / std::clamp(std::round(2 * std::sqrt(count)), 10.0, 90.0);
+  // With a round width, each bar spans equally many of the values that were rounded for the table.
+  const double step =
+      round_step((range.high - range.low) / std::clamp(3 * std::sqrt(count), 20.0, 150.0));
+  const double start = (std::floor(range.low / step) - 1e-6) * step;
   std::map<int, std::map<std::int32_t, double>> bins;  // the per cent of rows, by label
   for (std::size_t i = 0; i < scene.dots.size(); ++i) {
-    bins[static_cast<int>((scene.dots[i] - x.low) / step)][scene.labels[i]] += 100 / count;
+    bins[static_cast<int>((scene.dots[i] - start) / step)][scene.labels[i]] += 100 / count;
   }
   double tallest = 0;
   for (auto& [bin, parts] : bins) {
@@ -96,11 +99,12 @@ std::string histogram(const Scene& scene) {
     for (auto& [label, part] : parts) part = height += part;
     tallest = std::max(tallest, height);
   }
+  const Axis x(range.title, start, start + std::ceil((range.high - start) / step) * step);
   Chart chart(scene.title, scene.subtitle, x, {"% of the rows", 0, tallest}, scene.legend);
   for (const auto& [bin, parts] : bins) {
     double lower = 0;
     for (const auto& [label, upper] : parts) {
-      chart.bar(x.low + bin * step, x.low + (bin + 1) * step, std::exchange(lower, upper), upper,
+      chart.bar(start + bin * step, start + (bin + 1) * step, std::exchange(lower, upper), upper,
                 colour_of(label));
     }
   }

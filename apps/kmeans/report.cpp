@@ -106,9 +106,9 @@ std::vector<std::string> warnings(const oa::cluster::KMeansResult& result) {
                                 k - result.distinct > 1 ? "are" : "is"));
   }
   if (!result.converged) {
-    found.push_back(fmt::format(
-        "the centres were still moving at iteration {}: raise --max-iter, or give a --tol",
-        result.iterations));
+    found.push_back(
+        fmt::format("the centres were still moving at iteration {}: raise --max-iter or --tol",
+                    result.iterations));
   }
   return found;
 }

@@ -25,7 +25,8 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-/// 1, 2 or 5 times a power of ten.
+}  // namespace
+
 double round_step(double least) {
   const double power = std::pow(10, std::floor(std::log10(least)));
   for (const double factor : {1, 2, 5}) {
@@ -33,8 +34,6 @@ double round_step(double least) {
   }
   return 10 * power;
 }
-
-}  // namespace
 
 Axis::Axis(std::string name, double least, double most) : title(std::move(name)) {
   const double size = std::max(std::abs(least), std::abs(most));
@@ -128,14 +127,15 @@ void Chart::bar(double left, double right, double lower, double upper, std::stri
 }
 
 void Chart::marker(double x, double y, std::string_view colour, std::string_view text) {
-  const bool small = text.empty();
-  svg_ += fmt::format(
-      "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" fill=\"#fff\" stroke=\"{}\" "
-      "stroke-width=\"{}\"/>\n",
-      across(x), down(y), small ? 2.5 : 10, small ? "#222" : colour, small ? 1 : 3);
-  if (!small)
-    write(across(x), down(y) + 4, R"(text-anchor="middle" font-size="11" font-weight="bold")",
-          text);
+  constexpr auto circle =
+      "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" fill=\"{}\" stroke=\"{}\" "
+      "stroke-width=\"{}\"/>\n";
+  if (text.empty()) {
+    svg_ += fmt::format(circle, across(x), down(y), 3.5, "#222", "#fff", 1);
+    return;
+  }
+  svg_ += fmt::format(circle, across(x), down(y), 10, "#fff", colour, 3);
+  write(across(x), down(y) + 4, R"(text-anchor="middle" font-size="11" font-weight="bold")", text);
 }
 
 }  // namespace kmeans

@@ -8,6 +8,9 @@
 
 namespace kmeans {
 
+/// The first of 1, 2 or 5 times a power of ten that reaches `least`.
+double round_step(double least);
+
 /// A range of values, with round ones marked.
 struct Axis {
   Axis(std::string name, double least, double most);
@@ -31,7 +34,7 @@ class Chart {
 
   void dot(double x, double y, double radius, std::string_view colour);
   void bar(double left, double right, double lower, double upper, std::string_view colour);
-  /// A ring around `text`, or a small one if that is empty.
+  /// A ring around `text`, or a dark dot if that is empty.
   void marker(double x, double y, std::string_view colour, std::string_view text);
 
   [[nodiscard]] std::string svg() const { return svg_ + "</svg>\n"; }

@@ -15,7 +15,7 @@ namespace {
 using namespace std::string_view_literals;
 
 /// A block and its numbers fit a core's cache, and outweigh the start of a thread.
-constexpr std::size_t block_bytes = 512 << 10;
+constexpr std::size_t block_bytes = 256 << 10;
 /// Without a limit, one stray quote would draw the rest of the file into memory.
 constexpr std::size_t longest_row = 64 << 20;
 constexpr std::string_view line_breaks = "\r\n";

@@ -71,8 +71,17 @@ bool could_be_numeric_names(const Record& record, std::span<const Record> below)
   return *start == 0 && (record.filled_width() > 2 || fractions);
 }
 
+/// Such as ",0,1,2": what pandas writes above its row labels and columns without names.
+bool is_pandas_header(const Record& record, std::span<const Record> below) {
+  for (std::size_t index = 1; index < record.fields.size(); ++index) {
+    if (record.field(index) != std::to_string(index - 1)) return false;
+  }
+  return record.field(0).empty() && is_numeric_column(below, 0);
+}
+
 /// A header has words where the rows below have numbers.
 bool is_header(const Record& record, std::span<const Record> below) {
+  if (is_pandas_header(record, below)) return true;
   std::optional<std::size_t> word;
   bool number = false;
   for (std::size_t index = 0; index < record.fields.size(); ++index) {

@@ -14,19 +14,31 @@ namespace {
 using namespace std::string_view_literals;
 using Rows = std::span<const Record>;
 
-/// One name over rows such as "1,5" could head a column of decimals, or be the title of two.
-void check_lone_name(Rows sample, const Layout& layout) {
-  if (layout.header || layout.title_records == 0 || layout.columns.size() != 2) return;
-  const Record& name = sample[layout.title_records - 1];
-  const auto is_decimal = [](const Record& row) {
+bool is_digits(std::string_view field) {
+  return !field.empty() && field.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// Rows such as "1,5" are two columns, unless something hints at one with commas in its numbers.
+void check_lone_column(Rows sample, const Layout& layout, const Options& options) {
+  const Rows rows = sample.subspan(layout.data_start());
+  const auto is_one_number = [](const Record& row) {
     return is_numeric(fmt::format("{}", fmt::join(row.fields, ",")));
   };
-  if (name.fields.size() == 1 &&
-      std::ranges::all_of(sample.subspan(layout.data_start()), is_decimal)) {
+  if (layout.header || layout.columns.size() != 2 || !std::ranges::all_of(rows, is_one_number))
+    return;
+  constexpr auto cure =
+      "give --delimiter semicolon for the first, or --delimiter comma for the second";
+  if (layout.title_records > 0 && sample[layout.title_records - 1].fields.size() == 1) {
     throw Error(fmt::format(
-        "line {} could name one column with decimal commas, or be the title of two columns: give "
-        "--delimiter semicolon for the first, or --delimiter comma for the second",
-        name.line));
+        "line {} could name one column with decimal commas, or be the title of two columns: {}",
+        sample[layout.title_records - 1].line, cure));
+  }
+  for (const Record& row : rows) {
+    const std::string_view second = row.field(1);
+    if (options.decimal != ',' && !(second.size() > 1 && second[0] == '0' && is_digits(second)))
+      continue;
+    throw Error(fmt::format("line {}: \"{},{}\" could be one number or two: {}", row.line,
+                            row.field(0), second, cure));
   }
 }
 
@@ -41,10 +53,6 @@ Role role_by_contents(Rows rows, std::size_t index) {
   }
   if (words > numbers) return Role::text;
   return numbers > 0 ? Role::number : Role::empty;
-}
-
-bool is_digits(std::string_view field) {
-  return !field.empty() && field.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 /// Such as "id", "Sample ID", "user_id" or "CustomerId", but not "acid" or "LIPID".
@@ -159,7 +167,7 @@ void choose_number_format(Plan& plan, Rows rows, const Options& options) {
 Plan make_plan(Rows sample, char delimiter, const Options& options) {
   Plan plan{.delimiter = delimiter, .layout = detect_layout(sample, options.header)};
   const Layout& layout = plan.layout;
-  if (delimiter == ',' && !options.delimiter) check_lone_name(sample, layout);
+  if (delimiter == ',' && !options.delimiter) check_lone_column(sample, layout, options);
   if (layout.title_records > 0) {
     plan.notes.push_back(
         fmt::format("skipped the title above line {}", sample[layout.title_records].line));

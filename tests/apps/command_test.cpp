@@ -132,6 +132,20 @@ TEST_F(KMeansCommand, GivesTheSameResultOnAnyNumberOfRanks) {
                  "--drop-missing to skip such rows\n");
 }
 
+TEST_F(KMeansCommand, StreamsWhatIsOverTheDevicesLimit) {
+  if (run("points.csv -k 1", "OMNIARRAY_BACKEND=openmp").status != 0)
+    GTEST_SKIP() << "this needs the openmp backend";
+  const auto fit = [&](const char* limit) {
+    return parse_output(
+        run(fmt::format("- -k 3 --json {}", limit), "seq 9000 | OMNIARRAY_BACKEND=openmp"));
+  };
+  const json whole = fit("");
+  const json streamed = fit("--device-memory 32KiB");
+  EXPECT_EQ(whole["streamed"], false);
+  EXPECT_EQ(streamed["streamed"], true);
+  EXPECT_EQ(streamed["sizes"], whole["sizes"]);
+}
+
 TEST_F(KMeansCommand, WarnsOfResultsThatFallShort) {
   shell.write("pairs.csv", "0\n0\n1\n1\n");
   const Outcome duplicates = run("pairs.csv -k 3 --json");

@@ -77,6 +77,7 @@ TEST(Table, ReadsOneTableHoweverItWasSaved) {
            "Sample ID,x,y\n17,1.5,2\n4,0.28,-4\n9,7,80\n",
            "% a \"note\n@relation r\n@attribute c {a,b}\n@DATA\n1.5,2,a\n0.28,-4,b\n7,80,a\n",
            "1.5,2\n# a remark\n0.28,-4\n7,80\n%\n",
+           ",0,1\n0,1.5,2\n1,0.28,-4\n2,7,80\n",
            "L\xE4nge,y\n1.5,2\n0.28,-4\n7,80\n",
        }) {
     expect_values(text, 2, {1.5, 2, 0.28, -4, 7, 80});
@@ -171,6 +172,7 @@ TEST(Table, AmbiguityIsAnErrorThatAnOptionCures) {
 
   const auto lone = "x\n1,5\n2,25\n"sv;
   expect_error(lone, "could name one column with decimal commas");
+  expect_error("1,5\n2,05\n", "line 2: \"2,05\" could be one number or two");
   expect_values(lone, 1, {1.5, 2.25}, {.delimiter = ';'});
   expect_values(lone, 2, {1, 5, 2, 25}, {.delimiter = ','});
   expect_error("x,y\n1,5,2,5\n3,5,4,5\n", "line 1 has 2 fields, but the rows below have 4");
