@@ -24,6 +24,7 @@ namespace omniarray::cuda {
   X(current_context,     cuCtxGetCurrent,          "cuCtxGetCurrent")            \
   X(push_context,        cuCtxPushCurrent,         "cuCtxPushCurrent_v2")        \
   X(pop_context,         cuCtxPopCurrent,          "cuCtxPopCurrent_v2")         \
+  X(wait_for_context,    cuCtxSynchronize,         "cuCtxSynchronize")           \
   X(create_stream,       cuStreamCreate,           "cuStreamCreate")             \
   X(wait_for_stream,     cuStreamSynchronize,      "cuStreamSynchronize")        \
   X(query_stream,        cuStreamQuery,            "cuStreamQuery")              \

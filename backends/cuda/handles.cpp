@@ -59,6 +59,11 @@ void Handles::disown(oa_buffer* /*buffer*/) {
   check(driver().wait_for_stream(queue_.stream), "finish its work");
 }
 
+void Handles::settle() {
+  const Current current(queue_);
+  check(driver().wait_for_context(), "finish its work");
+}
+
 void Handles::order(void* first, void* then) {
   const Current current(queue_);
   const Owned<CUevent> mark = create_event(queue_, CU_EVENT_DISABLE_TIMING);

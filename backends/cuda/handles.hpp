@@ -15,6 +15,7 @@ class Handles final : public sdk::NativeHandles {
   Adopted adopt(void* handle, std::int64_t first, std::int64_t end) override;
   void disown(oa_buffer* buffer) override;
   void order(void* first, void* then) override;
+  void settle() override;
 
   int ordinal_;
   const Queue& queue_;

@@ -144,7 +144,7 @@ TEST_P(Handles, DataChecksTheTypeAndTheRightToWrite) {
 }
 
 TEST_P(Handles, DLPackSharesEveryTypeAndLayout) {
-  for (const DType dtype : cases<DType>({bool_, float32}, device().info().dtypes)) {
+  for (const DType dtype : cases<DType>({bool_, float32, complex64}, device().info().dtypes)) {
     const Array x = astype(reshape(arange(12), {3, 4}), dtype);
     const Array view = flip(x.T())[slice(1, none, 2)];
     const Array alias = from_dlpack(to_dlpack(view), device());

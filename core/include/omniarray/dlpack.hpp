@@ -15,11 +15,19 @@ namespace omniarray {
 OA_API Array from_dlpack(DLManagedTensorVersioned* tensor, std::optional<Device> device = {});
 OA_API Array from_dlpack(DLManagedTensor* tensor, std::optional<Device> device = {});
 
+struct ExportOptions {
+  bool copy = false;  ///< export a copy, and mark it as one
+};
+
 /// A tensor of DLPack 1.0 that shares the memory of `x` until its deleter is called. On a device,
 /// order the consumer's queue with NativeQueue::precede.
-OA_API DLManagedTensorVersioned* to_dlpack(const Array& x);
+OA_API DLManagedTensorVersioned* to_dlpack(const Array& x, ExportOptions options = {});
 /// For older consumers. That form cannot say "read-only", so it refuses such an array.
 OA_API DLManagedTensor* to_unversioned_dlpack(const Array& x);
+
+/// Calls the deleter of a tensor that is not null.
+OA_API void delete_dlpack(DLManagedTensorVersioned* tensor);
+OA_API void delete_dlpack(DLManagedTensor* tensor);
 
 /// DLPack's device type and number for a device.
 struct DLPackDevice {

@@ -11,6 +11,9 @@
 
 namespace omniarray {
 
+/// The best of the built-in backends that work in the host's memory.
+OA_API Device host_device();
+
 struct WrapOptions {
   /// In elements, and possibly negative. Row-major if absent. If they name an element twice, the
   /// array is read-only.
@@ -29,7 +32,7 @@ struct WrapOptions {
 
 /// An array whose elements are the host memory at `address`, which must outlive it and its views.
 /// Without a device, it is on the default one if that can use host memory in place, and otherwise
-/// on a host backend.
+/// on host_device().
 OA_API Array wrap_host(void* address, const Shape& shape, DType dtype, WrapOptions options = {});
 
 /// The same for a vector, a span or another contiguous range. Const elements are read-only.

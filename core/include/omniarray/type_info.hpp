@@ -1,10 +1,15 @@
 // Facts about element types.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <omniarray/dtype.hpp>
 
 namespace omniarray {
+
+inline constexpr std::array element_types{bool_,   int8,      int16,     int32,  int64,
+                                          uint8,   uint16,    uint32,    uint64, float32,
+                                          float64, complex64, complex128};
 
 /// NumPy's "safe" casting: whether `to` is what the two types promote to.
 OA_API bool can_cast(DType from, DType to);

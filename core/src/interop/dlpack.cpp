@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <omniarray/dlpack.hpp>
+#include <omniarray/type_info.hpp>
 
 #include "interop/dlpack_v1.hpp"
 #include "interop/foreign.hpp"
@@ -9,9 +10,6 @@ namespace omniarray {
 using namespace detail;
 
 namespace {
-
-constexpr std::array all_types{bool_,  int8,   int16,   int32,   int64,     uint8,     uint16,
-                               uint32, uint64, float32, float64, complex64, complex128};
 
 DLDataType type_to_dlpack(DType dtype) {
   const int code = dtype == bool_       ? dlpack_bool
@@ -23,7 +21,7 @@ DLDataType type_to_dlpack(DType dtype) {
 }
 
 DType type_from_dlpack(const DLDataType& theirs) {
-  for (const DType dtype : all_types) {
+  for (const DType dtype : element_types) {
     const DLDataType ours = type_to_dlpack(dtype);
     if (ours.code == theirs.code && ours.bits == theirs.bits && theirs.lanes == 1) return dtype;
   }
@@ -64,15 +62,14 @@ Array import_tensor(const DLTensor& tensor, WrapOptions options) {
 template <class Managed>
 std::shared_ptr<const void> own(Managed* tensor) {
   if (tensor == nullptr) fail<ValueError>("from_dlpack", "the tensor is null");
-  return {tensor, [](Managed* done) {
-            if (done->deleter != nullptr) done->deleter(done);
-          }};
+  return {tensor, [](Managed* done) { delete_dlpack(done); }};
 }
 
 template <class Managed>
 struct Export {
   explicit Export(const Array& x)
-      : place(dlpack_device(x.device())),
+      : native(find_native(x.view().device)),
+        place(dlpack_device(x.device())),
         memory(x),
         shape(x.view().layout.shape),
         strides(x.view().layout.strides) {
@@ -91,6 +88,14 @@ struct Export {
     managed.deleter = [](Managed* self) { delete static_cast<Export*>(self->manager_ctx); };
   }
 
+  // A consumer may call the deleter with work still in a queue of its own, which we cannot name.
+  ~Export() {
+    if (native != nullptr) native->settle(native->self);
+  }
+  Export(const Export&) = delete;
+  Export& operator=(const Export&) = delete;
+
+  const oa_native_extension* native;
   DLPackDevice place;
   SharedMemory memory;
   Dims shape;
@@ -116,10 +121,11 @@ Array from_dlpack(DLManagedTensor* tensor, std::optional<Device> device) {
   return import_tensor(tensor->dl_tensor, {.owner = std::move(owner), .device = device});
 }
 
-DLManagedTensorVersioned* to_dlpack(const Array& x) {
-  auto* made = new Export<DLManagedTensorVersioned>(x);
+DLManagedTensorVersioned* to_dlpack(const Array& x, ExportOptions options) {
+  auto* made = new Export<DLManagedTensorVersioned>(options.copy ? x.copy() : x);
   made->managed.version = {1, 0};
-  made->managed.flags = made->memory.is_read_only() ? dlpack_read_only : 0;
+  made->managed.flags =
+      (made->memory.is_read_only() ? dlpack_read_only : 0) | (options.copy ? dlpack_is_copied : 0);
   return &made->managed;
 }
 
@@ -128,6 +134,14 @@ DLManagedTensor* to_unversioned_dlpack(const Array& x) {
     fail<ValueError>("to_dlpack",
                      "before DLPack 1.0 a tensor cannot be read-only; export a copy()");
   return &(new Export<DLManagedTensor>(x))->managed;
+}
+
+void delete_dlpack(DLManagedTensorVersioned* tensor) {
+  if (tensor != nullptr && tensor->deleter != nullptr) tensor->deleter(tensor);
+}
+
+void delete_dlpack(DLManagedTensor* tensor) {
+  if (tensor != nullptr && tensor->deleter != nullptr) tensor->deleter(tensor);
 }
 
 DLPackDevice dlpack_device(Device device) {

@@ -22,5 +22,6 @@ namespace omniarray::detail {
 
 constexpr std::uint8_t dlpack_bool = 6;
 constexpr std::uint64_t dlpack_read_only = 1;
+constexpr std::uint64_t dlpack_is_copied = 2;
 
 }  // namespace omniarray::detail

@@ -44,7 +44,7 @@ Extent extent_of(std::string_view operation, const Dims& shape, int item,
                  const WrapOptions& options) {
   Extent extent{Layout::dense(shape), options.byte_offset, options.byte_offset};
   Dims& strides = extent.layout.strides;
-  if (options.strides) strides.assign(options.strides->begin(), options.strides->end());
+  if (options.strides) strides = Dims(options.strides->begin(), options.strides->end());
   if (strides.size() != shape.size()) {
     fail<ShapeError>(operation, "strides {} do not match shape {}", to_string(strides),
                      to_string(shape));
@@ -98,11 +98,6 @@ struct Borrowed {
   std::function<void()> release;
 };
 
-DeviceState& host_device() {
-  static const Device device("openmp,tbb,serial");
-  return device.state();
-}
-
 Borrowed borrow_host(const Foreign& memory, const Extent& extent,
                      const std::optional<Device>& wanted) {
   std::byte* address = static_cast<std::byte*>(memory.handle) + extent.first;
@@ -117,7 +112,7 @@ Borrowed borrow_host(const Foreign& memory, const Extent& extent,
               }
             }};
   }
-  if (!wanted) return borrow_host(memory, extent, Device(host_device()));
+  if (!wanted) return borrow_host(memory, extent, host_device());
   fail<DeviceError>(memory.operation, "{} cannot use this host memory in place; copy it instead",
                     device.info().id);
 }
@@ -154,12 +149,12 @@ Array adopt(const Foreign& memory, const Shape& shape, DType dtype, WrapOptions 
   const Dims dims = checked_dims(operation, shape);
   DeviceState& wanted = device_or_default(options.device);
   const bool moves_to_host = memory.is_host && !options.device && !wanted.wraps();
-  check_type(operation, moves_to_host ? host_device() : wanted, dtype);
+  check_type(operation, moves_to_host ? host_device().state() : wanted, dtype);
   const int item = item_size(dtype);
   Extent extent = extent_of(operation, dims, item, options);
   check_room(memory, extent, dtype, options);
   if (extent.layout.size() == 0)
-    return empty(shape, dtype, Device(moves_to_host ? host_device() : wanted));
+    return empty(shape, dtype, Device(moves_to_host ? host_device().state() : wanted));
   if (memory.handle == nullptr) fail<ValueError>(operation, "the memory is null");
 
   Borrowed borrowed = memory.is_host ? borrow_host(memory, extent, options.device)
@@ -200,6 +195,11 @@ Array wrap_bytes(std::span<const std::byte> bytes, const Shape& shape, DType dty
 }  // namespace omniarray::detail
 
 namespace omniarray {
+
+Device host_device() {
+  static const Device device("openmp,tbb,serial");
+  return device;
+}
 
 Array wrap_host(void* address, const Shape& shape, DType dtype, WrapOptions options) {
   return detail::adopt({__func__, address, true}, shape, dtype, std::move(options));

@@ -15,7 +15,8 @@ class NativeHandles {
   };
 
   NativeHandles(oa_native_api api, void* device, void* context, void* queue)
-      : table_{sizeof table_, api, this, device, context, queue, on_adopt, on_disown, on_order} {}
+      : table_{sizeof table_, api,      this,      device,   context,
+               queue,         on_adopt, on_disown, on_order, on_settle} {}
   virtual ~NativeHandles() = default;
   NativeHandles(const NativeHandles&) = delete;
   NativeHandles& operator=(const NativeHandles&) = delete;
@@ -27,6 +28,7 @@ class NativeHandles {
   virtual Adopted adopt(void* handle, std::int64_t first, std::int64_t end) = 0;
   virtual void disown(oa_buffer* buffer) = 0;
   virtual void order(void* first, void* then) = 0;
+  virtual void settle() {}
 
   static oa_status on_adopt(void* self, void* handle, std::int64_t first, std::int64_t end,
                             oa_buffer** buffer, std::uint64_t* offset, oa_error* error) {
@@ -42,6 +44,10 @@ class NativeHandles {
   }
   static oa_status on_order(void* self, void* first, void* then, oa_error* error) {
     return guarded(error, [&] { static_cast<NativeHandles*>(self)->order(first, then); });
+  }
+  static void on_settle(void* self) {
+    oa_error ignored;
+    guarded(&ignored, [&] { static_cast<NativeHandles*>(self)->settle(); });
   }
 
   oa_native_extension table_;

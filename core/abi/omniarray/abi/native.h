@@ -30,6 +30,8 @@ typedef struct oa_native_extension {
   /* Makes later work in queue `then` wait for the work that is now in `first`. It does not block.
    * Both belong to the device's context. */
   oa_status (*order)(void* self, void* first, void* then, oa_error* error);
+  /* Waits for the work in every queue of the context, as far as the driver allows. */
+  void (*settle)(void* self);
 } oa_native_extension;
 
 #endif
