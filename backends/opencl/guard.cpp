@@ -1,5 +1,7 @@
 #include "guard.hpp"
 
+#include <sys/wait.h>
+
 #include <array>
 #include <clocale>
 #include <csignal>
@@ -20,6 +22,7 @@ int guards = 0;
 std::array<struct sigaction, standard_signals> handlers;
 
 std::optional<std::locale> grouping_locale;
+std::optional<struct sigaction> child_ignoring;
 
 // Making a named locale the global one also sets the C library's, which may differ from it.
 void set_cxx_locale(const std::locale& locale) {
@@ -41,6 +44,13 @@ DriverGuard::DriverGuard() {
   for (int signal = 1; signal < standard_signals; ++signal) {
     sigaction(signal, nullptr, &handlers[signal]);
   }
+  if (struct sigaction& child = handlers[SIGCHLD];
+      child.sa_handler == SIG_IGN || (child.sa_flags & SA_NOCLDWAIT) != 0) {
+    child_ignoring = child;
+    if (child.sa_handler == SIG_IGN) child.sa_handler = SIG_DFL;
+    child.sa_flags &= ~SA_NOCLDWAIT;
+    sigaction(SIGCHLD, &child, nullptr);
+  }
 }
 
 DriverGuard::~DriverGuard() {
@@ -53,6 +63,13 @@ DriverGuard::~DriverGuard() {
     struct sigaction now {};
     if (sigaction(signal, nullptr, &now) == 0 && now.sa_handler != handlers[signal].sa_handler) {
       sigaction(signal, &handlers[signal], nullptr);
+    }
+  }
+  if (guards == 0 && child_ignoring) {
+    sigaction(SIGCHLD, &*child_ignoring, nullptr);
+    child_ignoring.reset();
+    // The application counts on its children that ended meanwhile leaving nothing behind.
+    while (waitpid(-1, nullptr, WNOHANG) > 0) {
     }
   }
 }

@@ -9,7 +9,8 @@ namespace omniarray::opencl {
 /// SIGFPE and others, which this takes back; and the threads that they start inherit the
 /// floating-point mode, which this makes the default one. PoCL also writes numbers into its
 /// compiler's options in the global C++ locale, so if that groups digits, this suspends the
-/// grouping. Throws after fork.
+/// grouping. It aborts if it cannot wait for its linker, so this also suspends the ignoring of
+/// SIGCHLD. Throws after fork.
 class DriverGuard {
  public:
   DriverGuard();
