@@ -23,5 +23,6 @@ file(GLOB front_end_text CONFIGURE_DEPENDS src/kernels/source/*.cl)
 omniarray_embed(omniarray ${front_end_text})
 # Plugins keep pointers into the core, so it must outlive a dlclose.
 target_link_options(omniarray PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
+target_compile_options(omniarray PRIVATE -fno-semantic-interposition)
 # g++ cannot see that a small_vector never copies more than its inline capacity from inline storage.
 target_compile_options(omniarray PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)

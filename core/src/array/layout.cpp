@@ -4,12 +4,6 @@
 
 namespace omniarray::detail {
 
-std::int64_t product(const Dims& shape) {
-  std::int64_t count = 1;
-  for (const std::int64_t extent : shape) count *= extent;
-  return count;
-}
-
 std::string to_string(const Dims& shape) {
   std::string text;
   for (const std::int64_t extent : shape)
@@ -39,7 +33,9 @@ std::optional<Dims> broadcast_shapes(const Dims& a, const Dims& b) {
 }
 
 Layout Layout::dense(const Dims& shape) {
-  Layout layout{shape, shape};
+  Layout layout;
+  layout.shape = shape;
+  layout.strides.resize(shape.size());
   std::int64_t stride = 1;
   for (int axis = layout.rank() - 1; axis >= 0; --axis) {
     layout.strides[axis] = stride;
@@ -66,12 +62,17 @@ std::pair<std::int64_t, std::int64_t> Layout::bounds() const {
 }
 
 Layout Layout::broadcast(const Dims& target) const {
-  Layout result{target, Dims(target.size(), 0), offset};
-  const int added = rank_of(target) - rank();
-  for (int axis = 0; axis < rank(); ++axis) {
-    if (shape[axis] != 1) result.strides[added + axis] = strides[axis];
-  }
+  Layout result = *this;
+  result.stretch(target);
   return result;
+}
+
+void Layout::stretch(const Dims& target) {
+  const int added = rank_of(target) - rank();
+  strides.resize(target.size());
+  for (int axis = rank_of(target) - 1; axis >= 0; --axis)
+    strides[axis] = axis >= added && shape[axis - added] != 1 ? strides[axis - added] : 0;
+  shape = target;
 }
 
 Layout Layout::reversed_axes() const {

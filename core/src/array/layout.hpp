@@ -7,13 +7,10 @@
 #include <span>
 #include <string>
 
+#include "array/dims.hpp"
+
 namespace omniarray::detail {
 
-/// One number per axis.
-using Dims = boost::container::small_vector<std::int64_t, 4>;
-
-inline int rank_of(const Dims& dims) { return static_cast<int>(dims.size()); }
-std::int64_t product(const Dims& shape);
 /// As Python prints a tuple: "(3, 4)".
 std::string to_string(const Dims& shape);
 
@@ -31,6 +28,8 @@ struct Layout {
 
   /// Repeated to fill `target`, which it must fit by NumPy's rule.
   [[nodiscard]] Layout broadcast(const Dims& target) const;
+  /// The same, in place.
+  void stretch(const Dims& target);
   [[nodiscard]] Layout reversed_axes() const;
   /// The same elements in row-major order under a shape of equal size, if strides can express that.
   [[nodiscard]] std::optional<Layout> reshaped(const Dims& target) const;

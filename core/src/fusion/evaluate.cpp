@@ -40,7 +40,10 @@ bool can_share_kernel(const Value& first, const Value& other) {
 /// One call's work. It holds Lock::graph except while it waits or launches.
 class Evaluation {
  public:
-  explicit Evaluation(std::span<const ValuePtr> goals) : goals_(goals) {}
+  explicit Evaluation(std::span<const ValuePtr> goals) : goals_(goals) {
+    if (const auto hook = evaluation_hook.load()) hook();
+    lock_.lock();
+  }
 
   void fill(std::span<const ValuePtr> values) {
     for (std::size_t n = 0; n < values.size(); ++n) {
@@ -104,10 +107,12 @@ class Evaluation {
 
   std::span<const ValuePtr> goals_;
   std::size_t current_goal_ = 0;
-  std::unique_lock<std::mutex> lock_{mutex(Lock::graph)};
+  std::unique_lock<std::mutex> lock_{mutex(Lock::graph), std::defer_lock};
 };
 
 }  // namespace
+
+std::atomic<void (*)()> evaluation_hook = nullptr;
 
 void evaluate(std::span<const ValuePtr> values) { Evaluation(values).fill(values); }
 

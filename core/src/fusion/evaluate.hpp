@@ -7,6 +7,9 @@
 
 namespace omniarray::detail {
 
+/// If set, each function below starts by calling it.
+extern std::atomic<void (*)()> evaluation_hook;
+
 /// Fills the values. The work may still be in the device's queue on return.
 void evaluate(std::span<const ValuePtr> values);
 

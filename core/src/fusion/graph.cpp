@@ -27,18 +27,24 @@ void add_reader(Value& source, const ValuePtr& reader) {
 
 ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) {
   auto value = std::make_shared<Value>(device, dtype, shape);
-  if (value->size == 0) return value;
+  value->node = std::move(node);
+  record(value);
+  return value;
+}
+
+void record(const ValuePtr& value) {
+  if (value->size == 0) return value->node.reset();
+  Node& node = *value->node;
   const bool runs_at_once = protect_from_sharers(node, value->bytes());
   value->may_fail = node.kind == NodeKind::check_index;
   value->awaits_promise = node.kind == NodeKind::promise;
   if (node.kind == NodeKind::constant && node.scalar == 0) value->index_bound = 1;
   value->weight = 1;
   value->span = static_cast<double>(value->bytes());
-  value->node = std::move(node);
-  if (value->node->sources.empty()) return value;
+  if (node.sources.empty()) return;
 
   std::unique_lock lock(mutex(Lock::graph));
-  for (const Source& source : value->node->sources) {
+  for (const Source& source : node.sources) {
     Value& input = *source.value;
     value->may_fail = value->may_fail || input.may_fail;
     value->awaits_promise = value->awaits_promise || (input.node && input.awaits_promise);
@@ -48,7 +54,6 @@ ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) 
   }
   bound_graph(value, lock);
   if (runs_at_once) evaluate({&value, 1});
-  return value;
 }
 
 ValuePtr record_copy(const Source& source, DType dtype) {

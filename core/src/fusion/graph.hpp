@@ -13,6 +13,7 @@
 #include <optional>
 
 #include "array/layout.hpp"
+#include "array/types.hpp"
 #include "fusion/faults.hpp"
 #include "runtime/device_state.hpp"
 
@@ -61,10 +62,10 @@ struct Node {
 constexpr int last_generation = 3;
 
 struct Value {
-  Value(DeviceState& owner, DType type, Dims extents)
-      : device(owner), dtype(type), shape(std::move(extents)), size(product(shape)) {}
+  Value(DeviceState& owner, DType type, const Dims& extents)
+      : device(owner), dtype(type), shape(extents), size(product(shape)) {}
 
-  [[nodiscard]] std::uint64_t bytes() const { return size * item_size(dtype); }
+  [[nodiscard]] std::uint64_t bytes() const { return size * row(dtype).bytes; }
 
   DeviceState& device;
   const DType dtype;
@@ -118,6 +119,8 @@ inline Source whole(ValuePtr value) {
 
 /// A pending value. If the graph behind it has grown too large, some of it is evaluated.
 ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node);
+/// The same for a new value whose node was made in place.
+void record(const ValuePtr& value);
 
 /// A pending, dense copy of `source` in `dtype`.
 ValuePtr record_copy(const Source& source, DType dtype);

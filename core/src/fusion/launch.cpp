@@ -94,16 +94,13 @@ class Launch {
       filled.may_fail = !faults_.empty();
       if (target_ != nullptr) continue;
       filled.buffer = std::move(outputs_[n]);
-      finished_.push_back(std::move(*filled.node));
+      for (Source& source : filled.node->sources) inputs_.push_back(std::move(source.value));
       filled.node.reset();
     }
   }
 
   /// Drops the graph behind the roots, which may hand memory back to the driver.
-  void release() {
-    finished_.clear();
-    inputs_.clear();
-  }
+  void release() { inputs_.clear(); }
 
  private:
   template <class T>
@@ -112,11 +109,10 @@ class Launch {
   const Plan& plan_;
   Value* target_;
   Values roots_;
-  Values inputs_;
+  Values inputs_;  ///< once published, also all that the roots' nodes held
   List<oa_buffer*> buffers_;
   List<oa_scalar> scalars_;
   List<Buffer> outputs_;
-  boost::container::small_vector<Node, 1> finished_;
   std::vector<Fault::Check> checks_;
   Faults faults_;
 };

@@ -4,6 +4,7 @@
 
 #include "kernels/blocks.hpp"
 #include "kernels/native/native_code.hpp"
+#include "ops/scalar.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/status.hpp"
 
@@ -63,12 +64,7 @@ class Job {
 /// Reads a number that later writes to `result` do not change.
 std::function<Scalar()> reader_of(const Array* result) {
   if (result == nullptr) return {};
-  return [number = result->copy()]() -> Scalar {
-    if (number.dtype() == bool_) return number.item<bool>();
-    if (is_floating(number.dtype())) return number.item<double>();
-    return is_signed(number.dtype()) ? Scalar(number.item<std::int64_t>())
-                                     : Scalar(number.item<std::uint64_t>());
-  };
+  return [number = result->copy()] { return only_element(number); };
 }
 
 /// Work on memory that is shared with the outside is never put off.

@@ -2,6 +2,7 @@
 #include <omniarray/elementwise.hpp>
 
 #include "ops/complex/functions.hpp"
+#include "ops/update.hpp"
 
 namespace omniarray {
 
@@ -66,13 +67,8 @@ int kind_level(DType dtype) {
 }
 
 void update(std::string_view operation, const Array& target, const Array& result) {
-  if (kind_level(result.dtype()) > kind_level(target.dtype())) {
-    fail<TypeError>(operation, "the result is {}, which cannot be stored in {}; use astype",
-                    name(result.dtype()), name(target.dtype()));
-  }
+  check_update(operation, target, result);
   const View& view = target.view();
-  check_writable(operation, view);
-  check_broadcast(operation, result.view().layout.shape, view.layout.shape);
   if (is_complex(view.dtype)) return target.assign(result);
   const Source source = result.view().source();
   view.storage->write(
@@ -80,6 +76,15 @@ void update(std::string_view operation, const Array& target, const Array& result
 }
 
 }  // namespace
+
+void detail::check_update(std::string_view operation, const Array& target, const Array& result) {
+  if (kind_level(result.dtype()) > kind_level(target.dtype())) {
+    fail<TypeError>(operation, "the result is {}, which cannot be stored in {}; use astype",
+                    name(result.dtype()), name(target.dtype()));
+  }
+  check_writable(operation, target.view());
+  check_broadcast(operation, result.view().layout.shape, target.view().layout.shape);
+}
 
 Array astype(const Array& x, DType dtype) {
   check_type("astype", x.view().device, dtype);

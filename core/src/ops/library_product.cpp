@@ -49,7 +49,7 @@ class Factor {
   Factor(const Array& x, const Dims& batch, DType dtype)
       : view_(x.view()), distinct_(view_.layout), dtype_(dtype) {
     Dims shape = batch;
-    shape.insert(shape.end(), {x.shape(-2), x.shape(-1)});
+    for (const int axis : {-2, -1}) shape.push_back(x.shape(axis));
     for (int axis = 0; axis < row_axis(distinct_); ++axis) {
       if (distinct_.strides[axis] == 0) distinct_.shape[axis] = 1;
     }

@@ -59,11 +59,14 @@ ValuePtr constant(std::string_view operation, DeviceState& device, const Scalar&
 
 Source converted(std::string_view operation, DeviceState& device, const Operand& operand,
                  DType dtype) {
+  if (operand.array() != nullptr && !is_complex(dtype)) {
+    const View& own = operand.array()->view();
+    if (own.dtype == dtype) return {own.storage->value(), own.layout};
+  }
   check_type(operation, device, dtype);
   check_real(operation, dtype);
   if (operand.array() == nullptr) return {constant(operation, device, operand.scalar(), dtype), {}};
   const View& view = operand.array()->view();
-  if (view.dtype == dtype) return view.source();
   check_cast(operation, view.dtype, dtype);
   if (is_complex(view.dtype)) return (operand != 0).view().source();
   // The cast comes before any broadcast that the view has, so that it stays as small as its input.
@@ -81,28 +84,48 @@ Array known_indices(Array indices, std::int64_t bound) {
   return indices;
 }
 
+namespace {
+
+/// The shape that the operands broadcast to.
+Dims shape_of(std::string_view operation, Operands operands) {
+  Dims shape;
+  for (const Operand& operand : operands) {
+    if (operand.array() == nullptr) continue;
+    const Dims& own = operand.array()->view().layout.shape;
+    if (shape.empty()) {
+      shape = own;
+    } else if (own != shape) {
+      shape = common_shape(operation, shape, own);
+      check_shape(operation, shape);
+    }
+  }
+  return shape;
+}
+
+}  // namespace
+
 Array apply(std::string_view operation, oa_operation opcode, DType dtype, Operands operands) {
   DeviceState& device = common_device(operation, operands);
   if (!is_complex(dtype) && !abi::accepts(opcode, static_cast<int>(dtype))) {
     fail<TypeError>(operation, "it is not defined for {}", name(dtype));
   }
-  Dims shape;
-  for (const Operand& operand : operands) {
-    if (operand.array() == nullptr) continue;
-    shape = common_shape(operation, shape, operand.array()->view().layout.shape);
-  }
-  check_shape(operation, shape);
+  const Dims shape = shape_of(operation, operands);
   if (is_complex(dtype)) return apply_complex(operation, opcode, dtype, operands);
 
-  const oa_type_rule rule = abi::operations.at(opcode).rule;
-  Node node{.kind = NodeKind::elementwise, .code = static_cast<std::uint16_t>(opcode)};
-  for (const Operand& operand : operands) {
-    const bool is_condition = rule == OA_SELECT && node.sources.empty();
-    Source source = converted(operation, device, operand, is_condition ? bool_ : dtype);
-    node.sources.push_back({std::move(source.value), source.layout.broadcast(shape)});
-  }
   const auto result = static_cast<DType>(abi::result_type(opcode, static_cast<int>(dtype)));
-  return make_array(record(device, result, shape, std::move(node)));
+  auto value = std::make_shared<Value>(device, result, shape);
+  Node blank;  // braces would clear all the room for sources
+  blank.kind = NodeKind::elementwise;
+  blank.code = opcode;
+  Node& node = value->node.emplace(std::move(blank));
+  const bool selects = abi::operations.at(opcode).rule == OA_SELECT;
+  for (const Operand& operand : operands) {
+    const DType type = selects && node.sources.empty() ? bool_ : dtype;
+    node.sources.push_back(converted(operation, device, operand, type));
+    node.sources.back().layout.stretch(shape);
+  }
+  record(value);
+  return make_array(std::move(value));
 }
 
 }  // namespace omniarray::detail

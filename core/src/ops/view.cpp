@@ -11,14 +11,22 @@ Source View::source() const {
   return {storage->value(), layout};
 }
 
-Array make_array(Source source) {
-  Value& value = *source.value;
-  return Array(
-      std::make_shared<const View>(View{std::make_shared<Storage>(std::move(source.value)),
-                                        std::move(source.layout), value.device, value.dtype}));
+namespace {
+
+Array hold(ValuePtr value, Layout&& layout) {
+  Value& held = *value;
+  return Array(std::make_shared<const View>(View{std::make_shared<Storage>(std::move(value)),
+                                                 std::move(layout), held.device, held.dtype}));
 }
 
-Array make_array(ValuePtr value) { return make_array(whole(std::move(value))); }
+}  // namespace
+
+Array make_array(Source source) { return hold(std::move(source.value), std::move(source.layout)); }
+
+Array make_array(ValuePtr value) {
+  Layout layout = Layout::dense(value->shape);
+  return hold(std::move(value), std::move(layout));
+}
 
 Array allocate_array(DeviceState& device, DType dtype, const Dims& shape) {
   if (!is_complex(dtype)) return make_array(allocate(device, dtype, shape));

@@ -1,5 +1,6 @@
 #include "runtime/settings.hpp"
 
+#include <atomic>
 #include <cstdlib>
 #include <map>
 #include <omniarray/settings.hpp>
@@ -13,10 +14,13 @@ namespace detail {
 namespace {
 
 struct Overrides : std::map<std::string, std::string, std::less<>> {};
+/// Every host launch reads a setting, and most programs set none.
+std::atomic<bool> has_overrides = false;
 
 void override_setting(const std::string& name, std::string value) {
   const std::scoped_lock lock(mutex(Lock::settings));
   immortal<Overrides>()[name] = std::move(value);
+  has_overrides = true;
 }
 
 }  // namespace
@@ -27,10 +31,12 @@ std::string environment(const std::string& name) {
 }
 
 std::string setting(std::string_view name) {
-  const std::scoped_lock lock(mutex(Lock::settings));
-  const auto& overrides = immortal<Overrides>();
-  const auto found = overrides.find(name);
-  return found != overrides.end() ? found->second : environment("OMNIARRAY_" + std::string(name));
+  if (has_overrides) {
+    const std::scoped_lock lock(mutex(Lock::settings));
+    const auto& overrides = immortal<Overrides>();
+    if (const auto found = overrides.find(name); found != overrides.end()) return found->second;
+  }
+  return environment(std::string("OMNIARRAY_").append(name));
 }
 
 }  // namespace detail
