@@ -14,3 +14,5 @@ if(OMNIARRAY_APPS)
   omniarray_embed(example-native-kmeans update_centres.c)
   add_dependencies(example-native-kmeans omniarray_plugins)
 endif()
+
+include(languages.cmake)
