@@ -49,10 +49,28 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Makes a virtual environment that holds what a requirements file lists.
+install_python_packages() {
+  local venv=$1 requirements=$2
+  cmp -s "$requirements" "$venv/requirements.txt" && return
+  install_packages python3-venv python3-dev
+  say "Installing $requirements in $venv"
+  python3 -m venv --clear "$venv"
+  "$venv/bin/pip" install --quiet --requirement "$requirements"
+  cp "$requirements" "$venv/requirements.txt"
+}
+
+python_venv=$PWD/build/python-venv
+
+# From then on, builds include the Python package.
+prepare_python() { install_python_packages "$python_venv" bindings/python/requirements.txt; }
+
 configure() {
   install_packages "${build_packages[@]}"
   say "Configuring build/release"
-  cmake --preset release ${OMNIARRAY_WERROR:+"-DOMNIARRAY_WERROR=$OMNIARRAY_WERROR"} >&2
+  local options=(${OMNIARRAY_WERROR:+"-DOMNIARRAY_WERROR=$OMNIARRAY_WERROR"})
+  [[ -d $python_venv ]] && options+=("-DPython_EXECUTABLE=$python_venv/bin/python")
+  cmake --preset release "${options[@]}" >&2
 }
 
 # Builds the named targets.

@@ -42,7 +42,7 @@ function(omniarray_add_test name)
     "PASSED  \\] 0 tests\\.\n(\\[  SKIPPED \\][^\n]*\n)*$")
 endfunction()
 
-foreach(folder IN ITEMS conformance unit source gpu apps faults)
+foreach(folder IN ITEMS conformance unit source gpu apps faults bindings)
   add_subdirectory(${folder})
 endforeach()
 
