@@ -49,6 +49,17 @@ TEST_P(Searching, SearchsortedFindsBothSidesOfTies) {
   OA_EXPECT_ERROR(searchsorted(ones({2, 2}), 1), ShapeError, "searchsorted", "(2, 2)");
 }
 
+TEST_P(Searching, SearchsortedFusesWhateverTheTable) {
+  for (const std::int64_t length : cases<std::int64_t>({7}, {1, 2, 1000, 100000})) {
+    const Array wanted = arange(length) * 2 + 0.5;
+    const Array sorted = arange(length, int32) * 2;
+    EXPECT_EQ(sum(searchsorted(sorted, wanted)).item<std::int64_t>(), length * (length + 1) / 2);
+  }
+  const Array same = broadcast_to(full({}, 3), {std::int64_t{1} << 59});
+  const Array found = searchsorted(same, asarray({2, 3}), Side::right);
+  EXPECT_TRUE(holds(found, {0, 0x1p59}));
+}
+
 TEST_P(Searching, SearchsortedFollowsASorter) {
   const Array x = asarray({30, 10, 20, 10});
   const Array wanted = asarray({10, 25});

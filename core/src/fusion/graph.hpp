@@ -42,6 +42,7 @@ enum class NodeKind : std::uint8_t {
   reduce,       ///< over `axes`, which have extent 1 in the result; `code` is the combiner
   scan,         ///< along the one axis in `axes`; `code` is the combiner
   keyed,        ///< rows of source 1, (items, columns), summed by the keys in source 0, (items)
+  search,       ///< where source 1 goes in source 0, which has one axis; after equals if `code`
   compact,      ///< the elements of source 0 at which source 1 is true; both have one axis
   scatter,      ///< only for evaluate_into: the operands of an OA_OP_STORE whose rule is `code`
   promise,      ///< what a custom kernel will write, on another thread; see Loan

@@ -9,6 +9,7 @@
 
 #include "fusion/draft.hpp"
 #include "fusion/policy.hpp"
+#include "fusion/search.hpp"
 
 namespace omniarray::detail {
 namespace {
@@ -151,8 +152,12 @@ class Lowering {
     return draft_.add_access(draft_.add_slot({Binding::Role::output, output}, dtype), address);
   }
 
+  int input_slot(const Value& value) {
+    return draft_.add_slot({Binding::Role::input, value.traced_as}, value.dtype);
+  }
+
   int load(const Value& value, const Address& address, int offset = OA_NONE) {
-    const int slot = draft_.add_slot({Binding::Role::input, value.traced_as}, value.dtype);
+    const int slot = input_slot(value);
     return draft_.add(OA_OP_LOAD, value.dtype, operands(offset), draft_.loop_of(address),
                       draft_.add_access(slot, address));
   }
@@ -202,6 +207,12 @@ class Lowering {
         const int offset = lower_source(node.sources[1], position);
         if (table.value->node) return need(*table.value);
         return load(*table.value, locate(table.layout, position), offset);
+      }
+      case NodeKind::search: {
+        const Source& table = node.sources[0];
+        const int wanted = lower_source(node.sources[1], position);
+        if (table.value->node) return need(*table.value);
+        return add_search(draft_, input_slot(*table.value), table.layout, wanted, node.code != 0);
       }
       case NodeKind::pair:
         if (!position.back().strides.empty()) return need(value);
