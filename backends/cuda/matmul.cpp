@@ -1,5 +1,6 @@
 #include "matmul.hpp"
 
+#include <algorithm>
 #include <array>
 #include <omniarray/abi/float_mode.hpp>
 #include <omniarray/sdk/gpu/process.hpp>
@@ -74,10 +75,13 @@ struct Operand {
 }  // namespace
 
 bool Cublas::is_worthwhile(const oa_product& p) const noexcept {
-  // Its tiles are mostly empty on tiny matrices, and its call takes longer than a small program.
-  const double work = sdk::work_of_one(p);
-  return p.m > 1 && p.n > 1 && p.k > 1 && work > 4096 &&
-         work * static_cast<double>(p.batch) >= 1 << 18;
+  // Its tiles are mostly empty where the result or a factor is tiny, and its call takes longer
+  // than a small program. A program also reads a matrix quicker if it sums along the memory.
+  const bool is_tiny = p.m * p.n <= 256 || p.k <= 8 || p.k * std::min(p.m, p.n) <= 256;
+  const bool sums_along_memory =
+      (p.n == 1 && p.a.is_transposed == 0) || (p.m == 1 && p.b.is_transposed != 0);
+  return !is_tiny && !sums_along_memory &&
+         sdk::work_of_one(p) * static_cast<double>(p.batch) >= 1 << 18;
 }
 
 void Cublas::prepare(const oa_product& product) {

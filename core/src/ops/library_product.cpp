@@ -20,6 +20,10 @@ namespace {
 constexpr std::int64_t min_chunk = 4096;
 constexpr std::int64_t chunk_per_side = 32;
 constexpr std::int64_t min_chunks = 4;
+/// A result this small occupies one compute unit of a GPU, so there its chunks are made as many as
+/// the units, in multiples of this length.
+constexpr std::int64_t small_result = 1 << 14;
+constexpr std::int64_t short_chunk = 256;
 
 // The axes of a layout of matrices.
 int row_axis(const Layout& layout) { return layout.rank() - 2; }
@@ -202,12 +206,16 @@ class Calls {
 };
 
 /// The parts whose results add up to the product: the whole, or equal chunks and what is left over.
-std::vector<Calls> plan_calls(DType dtype, Layout a, Layout b) {
+std::vector<Calls> plan_calls(const DeviceState& device, DType dtype, Layout a, Layout b) {
   stack_rows(a, b);
   const std::int64_t k = a.shape.back();
   const std::int64_t side = std::min(a.shape[row_axis(a)], b.shape.back());
-  const std::int64_t chunk = std::max(min_chunk, side * chunk_per_side);
+  std::int64_t chunk = std::max(min_chunk, side * chunk_per_side);
   if (k < chunk * min_chunks) return {Calls(dtype, a, b, 0, k, 1)};
+  if (!device.is_host() && a.size() / k <= small_result / b.shape.back()) {
+    const std::int64_t share = k / std::max(device.info().compute_units, 1);
+    chunk = std::min(chunk, (share / short_chunk + 1) * short_chunk);
+  }
   std::vector<Calls> parts = {Calls(dtype, a, b, 0, chunk, k / chunk)};
   if (const std::int64_t rest = k % chunk; rest > 0) {
     parts.emplace_back(dtype, a, b, k - rest, rest, 1);
@@ -230,7 +238,7 @@ std::optional<Array> library_product(std::string_view operation, const Array& a,
 
   const Factor left(a, batch, dtype);
   const Factor right(b, batch, dtype);
-  const std::vector<Calls> parts = plan_calls(dtype, left.layout, right.layout);
+  const std::vector<Calls> parts = plan_calls(device, dtype, left.layout, right.layout);
   const oa_product typical = parts.front()[0];
   // A matrix that meets only a vector is read once, so it is better computed in the same kernel.
   const bool should_fuse = typical.n == 1 ? !left.is_ready() : typical.m == 1 && !right.is_ready();
