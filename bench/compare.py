@@ -2,6 +2,7 @@
 """Times oa-bench and its peers side by side, and prints a Markdown table."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -50,6 +51,9 @@ def parse_arguments() -> argparse.Namespace:
         help="from: %(choices)s (default: those that run on the device)",
     )
     parser.add_argument(
+        "--python", action="store_true", help="also time the rows through the omniarray package"
+    )
+    parser.add_argument(
         "--timeout",
         type=float,
         default=120,
@@ -95,6 +99,10 @@ def compare_workloads(arguments: argparse.Namespace) -> bool:
         rows = [timing.row for timing in of_kind[0].timings]
         timings = runner.time_peers(peers, kind, rows, arguments.timeout)
         print(report.markdown(of_kind, timings), flush=True)
+        for run in of_kind if arguments.python else []:
+            os.environ["OMNIARRAY_BACKEND"] = run.device
+            own = runner.time_peers(["omniarray"], kind, rows, arguments.timeout)
+            print(report.python_markdown(run, own, timings), flush=True)
     return failed or any(timing.seconds is None for run in runs for timing in run.timings)
 
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 from .results import Kind
@@ -175,6 +176,40 @@ class Jax(NumPy):
         return self.xp.bincount(keys, length=bins)
 
 
+class Omniarray(NumPy):
+    """Our own Python package. It is timed like a peer, but only on request."""
+
+    kinds = ()
+    fuses = True
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        package = import_module("omniarray")
+        self.xp = SimpleNamespace(**vars(package), amax=package.max)
+
+    def download(self, array: Array) -> Array:
+        return array.__array__()
+
+    def wait(self, array: Array) -> None:
+        array.wait()
+
+    def compile(self, function: Function) -> Function:
+        start = self.xp.eval
+
+        def evaluated(*arrays: Array) -> Array:
+            start(result := function(*arrays))
+            return result
+
+        return evaluated
+
+    def keyed_sum(self, values: Array, keys: Array, bins: int) -> Array:
+        zeros = self.xp.zeros((bins, *values.shape[1:]), dtype=values.dtype)
+        return self.xp.scatter_add(zeros, keys, values)
+
+    def count(self, keys: Array, bins: int) -> Array:
+        return self.xp.scatter_add(self.xp.zeros(bins, dtype=keys.dtype), keys, 1)
+
+
 LIBRARIES: dict[str, type[NumPy]] = {
     "numpy": NumPy,
     "cupy": CuPy,
@@ -182,4 +217,5 @@ LIBRARIES: dict[str, type[NumPy]] = {
     "torch.compile": TorchCompile,
     "jax.jit": Jax,
     "scikit-learn": ScikitLearn,
+    "omniarray": Omniarray,
 }

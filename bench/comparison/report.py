@@ -23,6 +23,21 @@ def markdown(runs: Sequence[Run], peers: Sequence[Timing]) -> str:
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
+def python_markdown(run: Run, own: Sequence[Timing], peers: Sequence[Timing]) -> str:
+    """The times through the Python package, beside those from C++ and the peers'."""
+    lines = []
+    for native, timing in zip(run.timings, own, strict=True):
+        best = min((p.seconds for p in peers if p.row == timing.row and p.seconds), default=None)
+        overhead = ratio = ""
+        if timing.seconds and native.seconds:
+            overhead = f"{timing.seconds / native.seconds:.2f}"
+        if timing.seconds and best:
+            ratio = f"{best / timing.seconds:.2f}x"
+        lines.append([str(timing.row), _ms(native), _ms(timing), overhead, ratio])
+    header = ["Workload", "C++, ms", "Python, ms", "Python over C++", "Ratio to the fastest peer"]
+    return f"### `{run.device}` from Python\n\n{table(header, lines)}\n\n{_problems(own)}\n"
+
+
 def _copy_rate(ours: Sequence[Timing], peers: Sequence[Timing]) -> float | None:
     """Bytes per second of the fastest copy, whoever made it."""
     copies = [timing for timing in (*ours, *peers) if timing.row.name == "copy"]

@@ -30,5 +30,9 @@ foreach(module IN LISTS modules)
 endforeach()
 
 if(SKBUILD)
+  # A wheel has no symbolic links, and would hold a copy for each name of a library.
+  foreach(property IN ITEMS VERSION SOVERSION)
+    set_property(TARGET omniarray omniarray_cluster PROPERTY ${property})
+  endforeach()
   install(TARGETS omniarray_python LIBRARY DESTINATION .)
 endif()

@@ -13,3 +13,5 @@ if(TARGET omniarray_python)
                   HYPOTHESIS_STORAGE_DIRECTORY=${OMNIARRAY_TEST_CACHE}/hypothesis)
   endforeach()
 endif()
+
+omniarray_add_test(python.wheel LARGE COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wheel_test.sh ${PROJECT_SOURCE_DIR})

@@ -6,7 +6,7 @@ The module is a namespace of the Array API standard, version 2025.12.
 import atexit as _atexit
 import math as _math
 
-from . import _core, _protocols
+from . import _core, _methods, _protocols  # noqa: F401
 from . import cluster as cluster
 from . import random as random
 from ._asarray import asarray as asarray

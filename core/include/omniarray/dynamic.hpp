@@ -53,7 +53,7 @@ class OA_API Function {
   std::shared_ptr<const Definition> definition_;
 };
 
-/// All of them, in order of name. Their signatures are the Array API standard's where it has one.
+/// All of them, in order of name. They take every call that the Array API standard allows.
 OA_API std::span<const Function> functions();
 /// Throws ValueError if there is none of that name.
 OA_API const Function& function(std::string_view name);

@@ -42,27 +42,27 @@ Array sorted(In x, int axis, bool descending, bool /*stable*/) {
 }
 
 void add_reductions(Table& table) {
-  table.add("sum(x, /, *, axis=None, dtype=None, keepdims=False)", total<sum>);
-  table.add("prod(x, /, *, axis=None, dtype=None, keepdims=False)", total<prod>);
-  table.add("min(x, /, *, axis=None, keepdims=False)", plain<min>);
-  table.add("max(x, /, *, axis=None, keepdims=False)", plain<max>);
-  table.add("any(x, /, *, axis=None, keepdims=False)", plain<any>);
-  table.add("all(x, /, *, axis=None, keepdims=False)", plain<all>);
-  table.add("mean(x, /, *, axis=None, keepdims=False)", plain<mean>);
-  table.add("count_nonzero(x, /, *, axis=None, keepdims=False)", plain<count_nonzero>);
-  table.add("argmin(x, /, *, axis=None, keepdims=False)", position<argmin>);
-  table.add("argmax(x, /, *, axis=None, keepdims=False)", position<argmax>);
-  table.add("var(x, /, *, axis=None, correction=0.0, keepdims=False)", spread<var>);
-  table.add("std(x, /, *, axis=None, correction=0.0, keepdims=False)", spread<omniarray::std>);
-  table.add("cumulative_sum(x, /, *, axis=None, dtype=None, include_initial=False)",
+  table.add("sum(x, /, axis=None, *, dtype=None, keepdims=False)", total<sum>);
+  table.add("prod(x, /, axis=None, *, dtype=None, keepdims=False)", total<prod>);
+  table.add("min(x, /, axis=None, *, keepdims=False)", plain<min>);
+  table.add("max(x, /, axis=None, *, keepdims=False)", plain<max>);
+  table.add("any(x, /, axis=None, *, keepdims=False)", plain<any>);
+  table.add("all(x, /, axis=None, *, keepdims=False)", plain<all>);
+  table.add("mean(x, /, axis=None, *, keepdims=False)", plain<mean>);
+  table.add("count_nonzero(x, /, axis=None, *, keepdims=False)", plain<count_nonzero>);
+  table.add("argmin(x, /, axis=None, *, keepdims=False)", position<argmin>);
+  table.add("argmax(x, /, axis=None, *, keepdims=False)", position<argmax>);
+  table.add("var(x, /, axis=None, *, correction=0.0, keepdims=False)", spread<var>);
+  table.add("std(x, /, axis=None, *, correction=0.0, keepdims=False)", spread<omniarray::std>);
+  table.add("cumulative_sum(x, /, axis=None, *, dtype=None, include_initial=False)",
             running<cumulative_sum>);
-  table.add("cumulative_prod(x, /, *, axis=None, dtype=None, include_initial=False)",
+  table.add("cumulative_prod(x, /, axis=None, *, dtype=None, include_initial=False)",
             running<cumulative_prod>);
-  table.add("cumulative_min(x, /, *, axis=None)", cumulative_min);
-  table.add("cumulative_max(x, /, *, axis=None)", cumulative_max);
+  table.add("cumulative_min(x, /, axis=None)", cumulative_min);
+  table.add("cumulative_max(x, /, axis=None)", cumulative_max);
   table.add(
-      "diff(x, /, *, axis=-1, n=1, prepend=None, append=None)",
-      +[](In x, int axis, int n, MaybeArray before, MaybeArray after) {
+      "diff(x, /, n=1, axis=-1, *, prepend=None, append=None)",
+      +[](In x, int n, int axis, MaybeArray before, MaybeArray after) {
         return diff(x, {axis, n, before, after});
       });
 }
@@ -88,7 +88,7 @@ List binned(In x, const Either<std::int64_t, Array>& bins,
 }
 
 void add_searches(Table& table) {
-  table.add("take(x, indices, /, *, axis=None)", take);
+  table.add("take(x, indices, /, axis=None)", take);
   table.add("take_along_axis(x, indices, /, *, axis=-1)", take_along_axis);
   table.add("put_along_axis(x, indices, values, /, *, axis=-1)", put_along_axis);
   table.add("scatter_add(x, indices, values, /)", scatter_add);
@@ -109,8 +109,8 @@ void add_searches(Table& table) {
 }
 
 void add_sorts(Table& table) {
-  table.add("sort(x, /, *, axis=-1, descending=False, stable=True)", sorted<sort>);
-  table.add("argsort(x, /, *, axis=-1, descending=False, stable=True)", sorted<argsort>);
+  table.add("sort(x, /, axis=-1, *, descending=False, stable=True)", sorted<sort>);
+  table.add("argsort(x, /, axis=-1, *, descending=False, stable=True)", sorted<argsort>);
   table.add(
       "isin(x1, x2, /, *, invert=False)",
       +[](const Operand& x, const Operand& set, bool invert) { return isin(x, set, {invert}); });

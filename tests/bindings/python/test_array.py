@@ -25,7 +25,7 @@ def test_expressions_fuse():
     [
         (lambda x: x + oa.ones(2), ValueError, "do not broadcast"),
         (lambda x: oa.sum(x, axis=1), oa.AxisError, "axis 1"),
-        (lambda x: oa.sum(x, 0), TypeError, "by position"),
+        (lambda x: oa.sum(x, 0, oa.int8), TypeError, "by position"),
         (lambda x: oa.sum(x, axes=0), TypeError, "'axes'"),
         (lambda x: oa.sum(x, axis=0.5), TypeError, "axis must be int, not 0.5"),
         (lambda x: oa.sum(x, axis=2**40), ValueError, "out of range"),
@@ -99,6 +99,15 @@ def test_a_stored_pickle_still_loads():
     stored += b"X\x05\0\0\0int16K\x02\x85C\x04\x01\0\xfe\xff\x87R."
     x = pickle.loads(stored)
     assert (x.dtype, x.tolist()) == (oa.int16, [1, -2])
+
+
+def test_methods_are_numpys():
+    a = np.arange(6.0)
+    x = oa.asarray(a).reshape(2, 3)
+    assert x.astype(oa.int8).sum(0).tolist() == [3, 5, 7]
+    assert x.cumsum().tolist() == a.cumsum().tolist()
+    assert float(np.var(x, ddof=1)) == np.var(a, ddof=1)
+    assert np.max(x, axis=1, keepdims=True).tolist() == [[2], [5]]
 
 
 def test_text_and_iteration():
