@@ -60,6 +60,13 @@ TEST_P(Searching, SearchsortedFusesWhateverTheTable) {
   EXPECT_TRUE(holds(found, {0, 0x1p59}));
 }
 
+TEST_P(Searching, SearchsortedComparesSignedAndUnsignedExactly) {
+  const Array signed_ones = asarray<std::int64_t>({-1, INT64_MAX - 1, INT64_MAX});
+  const Array unsigned_ones = asarray<std::uint64_t>({INT64_MAX - 1, INT64_MAX, UINT64_MAX});
+  EXPECT_TRUE(holds(searchsorted(signed_ones, unsigned_ones), {1, 2, 3}));
+  EXPECT_TRUE(holds(searchsorted(unsigned_ones, signed_ones), {0, 0, 1}));
+}
+
 TEST_P(Searching, SearchsortedFollowsASorter) {
   const Array x = asarray({30, 10, 20, 10});
   const Array wanted = asarray({10, 25});

@@ -1,4 +1,5 @@
 #include <omniarray/creation.hpp>
+#include <omniarray/elementwise.hpp>
 #include <omniarray/indexing.hpp>
 
 #include "ops/operands.hpp"
@@ -27,8 +28,15 @@ Array searchsorted(const Array& sorted, const Operand& values, Side side,
   const Array wanted =
       values.array() != nullptr ? *values.array() : full({}, values.scalar(), {}, Device(device));
   if (sorted.size() == 0) return zeros(wanted.shape(), int64, Device(device));
-  const Source compared =
-      converted(__func__, device, wanted, common_type(device, {sorted, wanted}));
+  const DType dtype = common_type(device, {sorted, wanted});
+  if (is_integer(sorted.dtype()) && is_integer(wanted.dtype()) && !is_integer(dtype)) {
+    // No type holds both uint64 and a signed one, so values beyond the table's go to its ends.
+    const bool is_signed = wanted.dtype() != uint64;
+    const Array inside = searchsorted(sorted, astype(wanted, is_signed ? uint64 : int64), side);
+    return is_signed ? where(wanted < 0, 0, inside)
+                     : where(wanted > INT64_MAX, sorted.size(), inside);
+  }
+  const Source compared = converted(__func__, device, wanted, dtype);
   return make_array(record(device, int64, compared.layout.shape,
                            {.kind = NodeKind::search,
                             .code = side == Side::right,
