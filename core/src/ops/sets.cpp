@@ -74,8 +74,14 @@ std::optional<Array> look_up(const Array& x, const Array& candidates) {
     return known_indices(astype(minimum(astype(integers, uint64) - ends[0], span + 1), int64),
                          entries);
   };
-  const Array table = zeros({entries}, bool_, x.device());
-  table[entry_of(candidates)] = true;
+  Array table = zeros({entries}, bool_, x.device());
+  if (candidates.size() < entries) {
+    table[entry_of(candidates)] = true;
+  } else {
+    // Threads that stored to a crowded table would fight over its cache lines. Sums use private
+    // ones.
+    table = scatter_add(zeros({entries}, int64, x.device()), entry_of(candidates), 1) != 0;
+  }
   return take(table, entry_of(x));
 }
 
