@@ -9,7 +9,7 @@ namespace omniarray::cuda {
 namespace {
 
 /// The shortest rows for CUB. It takes them one at a time, so each of several must fill the GPU.
-constexpr std::int64_t min_length_alone = 1 << 14;
+constexpr std::int64_t min_length_alone = 1 << 16;
 constexpr std::int64_t min_length_of_several = 1 << 22;
 
 oa_buffer* advanced(oa_buffer* buffer, std::uint64_t bytes) {

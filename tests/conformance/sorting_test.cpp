@@ -116,9 +116,9 @@ TEST_P(Sorting, BothSidesOfTheThresholdsForManyRows) {
   }
 }
 
-// CUB starts at 2^14, threads share a row from 2^16, and 16-bit keys are counted from 2^18.
+// From 2^16, CUB takes a row or threads share it, and 16-bit keys are counted from 2^18.
 TEST_P(Sorting, BothSidesOfTheThresholdsForOneRow) {
-  for (const std::int64_t length : {(1 << 14) - 1, 1 << 14, (1 << 16) - 1}) {
+  for (const std::int64_t length : {(1 << 16) - 1, 1 << 16}) {
     check_sorts(sample(int32, {length}, Pattern::any_bits), 0, false);
   }
   for (const DType dtype : {float32, uint32, int64, float64}) {

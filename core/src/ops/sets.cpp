@@ -85,6 +85,17 @@ std::optional<Array> look_up(const Array& x, const Array& candidates) {
   return take(table, entry_of(x));
 }
 
+/// Unlike searchsorted, it need not place a NaN, so each step takes fewer operations.
+Array search(const Array& x, const Array& sorted) {
+  eval(sorted);  // a device sorts while the steps are recorded
+  Array last = zeros(x.shape(), int64, x.device());
+  for (std::int64_t length = sorted.size(); length > 1; length -= length / 2) {
+    const Array middle = known_indices(last + length / 2, sorted.size());
+    last = known_indices(where(take(sorted, middle, 0) <= x, middle, last), sorted.size());
+  }
+  return take(sorted, last, 0) == x;
+}
+
 /// Both are vectors.
 Array is_among(const Array& x, const Array& candidates) {
   const std::int64_t shorter = std::min(x.size(), candidates.size());
@@ -98,9 +109,7 @@ Array is_among(const Array& x, const Array& candidates) {
   if (!is_floating(result_type(x.dtype(), candidates.dtype()))) {
     if (std::optional<Array> found = look_up(x, candidates)) return *found;
   }
-  // A search among all but the last ends on an element.
-  const Array sorted = sort(candidates);
-  return take(sorted, known_indices(searchsorted(sorted[slice(0, -1)], x), sorted.size())) == x;
+  return search(x, sort(candidates));
 }
 
 }  // namespace
