@@ -1,13 +1,14 @@
 """Checks and times every function beside NumPy on a CPU, or CuPy on a GPU."""
 
+import multiprocessing
 import os
 import statistics
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from . import agreement, ours
 from .functions import FUNCTIONS, RANDOM
 from .inputs import Inputs, Scratch
 from .libraries import CuPy, NumPy
-from .results import Failure, attempt
+from .results import Failure, Kind, attempt
 
 LARGE = 1_000_000
 # As in oa-bench, a time is the median of several batches of calls.
@@ -31,6 +32,7 @@ ENOUGH_SECONDS = 0.03
 # A large case that wins by less than this is timed again, and each side keeps its least median.
 CLOSE_RATIO = 1.1
 ROUNDS = 3
+SLOW_CHECK_SECONDS = 3
 
 
 @dataclass
@@ -68,36 +70,33 @@ def run(program: Path, backend: str | None, pattern: str) -> Contest:
     # Hot programs are compiled anyway. This moves that ahead of the timing.
     os.environ.setdefault("OMNIARRAY_JIT", "always")
     bench = ours.Program(program, backend)
-    names = bench.function_cases(pattern)
-    cases = {"/".join(parts): Case(parts[0], parts[1], int(parts[2])) for parts in names}
+    cases = [Case(name, dtype, int(size)) for name, dtype, size in bench.function_cases(pattern)]
     context = bench.report("--functions", "--benchmark_filter=^ndim/.*/1000/")["context"]
-    library = CuPy("gpu") if context["device_kind"] == "gpu" else NumPy("cpu")
+    with _logged("Compiling and checking"):
+        cases = chosen = _check_all(bench, context["device_kind"], cases)
 
     with tempfile.TemporaryDirectory() as folder:
-        peer = _Peer(library, Path(folder))
-        _logged("Compiling and checking", partial(_check, bench, peer, cases))
-        chosen = list(cases.values())
+        peer = _Peer(context["device_kind"], Path(folder))
         for _ in range(ROUNDS):
-            _logged(f"Timing {len(chosen)} cases", partial(_time, bench, peer, chosen, pattern))
+            _time(bench, peer, chosen, pattern)
             chosen = [c for c in chosen if c.size == LARGE and 0 < (c.ratio or 0) < CLOSE_RATIO]
             if not chosen:
                 break
             pattern = f"^({'|'.join(case.name for case in chosen)})/"
-    version = f"{type(library).__name__} {library.xp.__version__}"
-    return Contest(context["device"], context["device_name"], version, list(cases.values()))
+    version = f"{type(peer.library).__name__} {peer.library.xp.__version__}"
+    return Contest(context["device"], context["device_name"], version, cases)
 
 
 class _Peer:
-    def __init__(self, library: NumPy, folder: Path) -> None:
-        self.library, self.folder = library, folder
+    def __init__(self, kind: Kind, folder: Path) -> None:
+        self.library = (CuPy if kind == "gpu" else NumPy)(kind)
+        self.folder = folder
         self.inputs: dict[tuple[str, int], Inputs] = {}
-        self.lock = threading.Lock()
 
     def call_for(self, case: Case) -> Callable[[], Any]:
         key = (case.dtype, case.size)
-        with self.lock:
-            if key not in self.inputs:
-                self.inputs[key] = Inputs(self.library, *key, self.folder)
+        if key not in self.inputs:
+            self.inputs[key] = Inputs(self.library, *key, self.folder)
         return partial(FUNCTIONS[case.function], self.library.xp, Scratch(self.inputs[key]))
 
     def difference(self, case: Case, result: ours.Result) -> str:
@@ -112,10 +111,11 @@ class _Peer:
         call = self.call_for(case)
         if case.has_arrays and isinstance(self.library, CuPy):
             call = partial(_waited, call, self.library.xp.cuda.get_current_stream().synchronize)
-        first = timeit(call, number=1)
-        if first > ENOUGH_SECONDS:
-            return first
-        calls = int(BATCH_SECONDS / timeit(call, number=1)) + 1
+        call()
+        once = timeit(call, number=1)
+        if once > ENOUGH_SECONDS:
+            return once
+        calls = int(BATCH_SECONDS / once) + 1
         times: list[float] = []
         while len(times) < BATCHES and sum(times) < ENOUGH_SECONDS:
             times.append(timeit(call, number=calls))
@@ -127,42 +127,52 @@ def _waited(call: Callable[[], Any], wait: Callable[[], None]) -> None:
     wait()
 
 
-def _check(bench: ours.Program, peer: _Peer, cases: dict[str, Case]) -> None:
-    """Both sides use every core here, which fills their kernel caches."""
-    threads = os.cpu_count() or 1
-    room = threading.Semaphore(4 * threads)  # bounds the results that wait in memory
-    checks: list[tuple[Case, Future[str | Failure]]] = []
-    with ThreadPoolExecutor(threads) as pool:
-        for result in bench.results(list(cases)):
-            case = cases[result.name]
-            case.fault, case.has_arrays = result.error, bool(result.arrays)
-            if case.fault:
-                continue
-            room.acquire()
-            checks.append((case, pool.submit(attempt, peer.difference, case, result)))
-            checks[-1][1].add_done_callback(lambda _: room.release())
-    for case, check in checks:
-        outcome = check.result()
-        if isinstance(outcome, Failure):
-            case.peer_failure = outcome.cause
-        else:
-            case.fault = outcome
+def _check_all(bench: ours.Program, kind: Kind, cases: Sequence[Case]) -> list[Case]:
+    """Also fills both sides' kernel caches, in processes, since NVRTC's threads take turns."""
+    workers = min(len(os.sched_getaffinity(0)), (len(cases) + 1) // 2)
+    # The two sizes of a row are neighbours, and share their kernels.
+    shares = [[c for n, c in enumerate(cases) if n // 2 % workers == w] for w in range(workers)]
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        done = {
+            c.name: c for share in pool.map(partial(_check, bench, kind), shares) for c in share
+        }
+    return [done[case.name] for case in cases]
+
+
+def _check(bench: ours.Program, kind: Kind, cases: list[Case]) -> list[Case]:
+    # Idle threads must leave the cores to the other workers.
+    os.environ["OMP_WAIT_POLICY"] = "passive"
+    with tempfile.TemporaryDirectory() as folder:
+        peer = _Peer(kind, Path(folder))
+        for result, case in zip(bench.results([c.name for c in cases]), cases, strict=True):
+            case.has_arrays = bool(result.arrays)
+            with _logged(f"The peer's first {case.name}", SLOW_CHECK_SECONDS):
+                outcome = result.error or attempt(peer.difference, case, result)
+            if isinstance(outcome, Failure):
+                case.peer_failure = outcome.cause
+            else:
+                case.fault = outcome
+    return cases
 
 
 def _time(bench: ours.Program, peer: _Peer, cases: Sequence[Case], pattern: str) -> None:
-    times = bench.function_times(pattern)
-    for case in cases:
-        seconds = times[case.name]
-        if isinstance(seconds, Failure):
-            case.fault = seconds.cause
-            continue
-        case.ours = min(seconds, case.ours or seconds)
-        if not case.peer_failure:
-            seconds = peer.seconds(case)
-            case.peers = min(seconds, case.peers or seconds)
+    with _logged(f"Timing {len(cases)} of our cases"):
+        times = bench.function_times(pattern)
+    with _logged("Timing the peer's"):
+        for case in cases:
+            seconds = times[case.name]
+            if isinstance(seconds, Failure):
+                case.fault = seconds.cause
+                continue
+            case.ours = min(seconds, case.ours or seconds)
+            if not case.peer_failure:
+                seconds = peer.seconds(case)
+                case.peers = min(seconds, case.peers or seconds)
 
 
-def _logged(title: str, step: Callable[[], None]) -> None:
+@contextmanager
+def _logged(title: str, least_seconds: float = 0) -> Iterator[None]:
     start = time.perf_counter()
-    step()
-    print(f"{title}: {time.perf_counter() - start:.1f} s", file=sys.stderr)
+    yield
+    if (seconds := time.perf_counter() - start) >= least_seconds:
+        print(f"{title}: {seconds:.1f} s", file=sys.stderr, flush=True)

@@ -69,7 +69,7 @@ class Program:
         }
 
     def results(self, names: Sequence[str]) -> Iterator[Result]:
-        """Those of the named cases of functions, in the order in which they are done."""
+        """Those of the named cases of functions in turn."""
         with self._start("--results") as (process, requests, answers):
             with requests:
                 requests.write("\n".join(names).encode())

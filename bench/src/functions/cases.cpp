@@ -5,9 +5,7 @@
 
 #include <iostream>
 #include <map>
-#include <mutex>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "table.hpp"
 
@@ -93,27 +91,13 @@ bool a_function_case_failed() { return has_failed; }
 void dump_function_results() {
   std::map<std::string, Case> by_name;
   for (const Case& each : all_cases()) by_name.emplace(each.name, each);
-  std::vector<Case> chosen;
   for (std::string line; std::getline(std::cin, line);) {
     const auto found = by_name.find(line);
     if (found == by_name.end()) {
       throw std::invalid_argument(
           fmt::format("there is no case '{}'; see --benchmark_list_tests", line));
     }
-    chosen.push_back(found->second);
-  }
-
-  std::atomic<std::size_t> next = 0;
-  std::mutex output;
-  std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1U));
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      for (std::size_t n = next++; n < chosen.size(); n = next++) {
-        const std::string record = record_of(chosen[n]);
-        const std::scoped_lock lock(output);
-        std::cout << record << std::flush;
-      }
-    });
+    std::cout << record_of(found->second) << std::flush;
   }
 }
 

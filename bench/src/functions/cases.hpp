@@ -7,9 +7,8 @@ namespace bench {
 void register_function_cases();
 bool a_function_case_failed();
 
-/// Runs once each case that a line of the standard input names, on as many threads as there are
-/// cores, which also fills the kernel cache. For each it writes a line of JSON to the standard
-/// output, and then the elements of the arrays that the line describes.
+/// Runs once each case that a line of the standard input names. For each it writes a line of JSON
+/// to the standard output, and then the elements of the arrays that the line describes.
 void dump_function_results();
 
 }  // namespace bench

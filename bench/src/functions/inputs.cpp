@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <mutex>
 #include <random>
 #include <system_error>
 
@@ -114,9 +113,7 @@ Scratch::Scratch(const Inputs& inputs)
       bytes(inputs.bytes) {}
 
 const Inputs& inputs_for(oa::DType dtype, std::int64_t size) {
-  static std::mutex mutex;
   static std::map<std::pair<oa::DType, std::int64_t>, Inputs> made;
-  const std::scoped_lock lock(mutex);
   return made.try_emplace({dtype, size}, dtype, size).first->second;
 }
 

@@ -50,7 +50,7 @@ struct Scratch {
   oa::random::Generator generator{1};
 };
 
-/// Those of a type and size, which are made once. Any thread may ask.
+/// Those of a type and size, which are made once.
 const Inputs& inputs_for(oa::DType dtype, std::int64_t size);
 
 }  // namespace bench
