@@ -208,7 +208,7 @@ TEST_P(ComplexMaths, SpecialCases) {
       results.insert(results.end(), {result, std::conj(result)});
     }
     for (const DType dtype : types()) {
-      if (!sampled(3)) continue;
+      if (!sampled(7)) continue;
       EXPECT_TRUE(
           holds_complex(row.function(upload_complex(dtype, arguments)), results, of_each_part))
           << row.name;

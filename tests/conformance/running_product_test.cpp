@@ -9,7 +9,8 @@ OA_BACKEND_SUITE(RunningProducts);
 
 TEST_P(RunningProducts, AZeroOutlastsAnyGrowth) {
   for (const DType dtype : cases<DType>({float32}, {float64, complex64})) {
-    const Array x = full({1000001}, 1.5, dtype);
+    // Whole blocks need fewer kernels to be compiled.
+    const Array x = full({exhaustive() ? 1000001 : 1 << 18}, 1.5, dtype);
     x[0] = 0;
     EXPECT_TRUE(holds_complex(prod(x), {0})) << dtype;
     EXPECT_FALSE(any(cumulative_prod(x)).item<bool>()) << dtype;
