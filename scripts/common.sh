@@ -4,7 +4,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_packages=(
-  g++ gfortran cmake ninja-build ccache pkg-config dpkg-dev
+  g++ gfortran cmake ninja-build ccache pkg-config dpkg-dev locales
   libboost-dev libboost-context-dev libfmt-dev libxxhash-dev libsleef-dev libdlpack-dev
   libopenblas0 libclblast1 libhwy-dev
   libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd

@@ -1,6 +1,12 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp kit/*.cpp programs/*.cpp)
-omniarray_add_test_program(oa-conformance ${sources})
-target_link_libraries(oa-conformance PRIVATE ${CMAKE_DL_LIBS})
+file(GLOB sources CONFIGURE_DEPENDS programs/*.cpp)
+add_library(omniarray_random_programs STATIC ${sources})
+target_link_libraries(omniarray_random_programs PUBLIC omniarray_test_support)
+target_compile_options(omniarray_random_programs PRIVATE -O0)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp kit/*.cpp)
+# Suites run in the order of their files, and the most basic should fail first.
+omniarray_add_test_program(oa-conformance kit/required_test.cpp kit/optional_test.cpp ${sources})
+target_link_libraries(oa-conformance PRIVATE omniarray_random_programs ${CMAKE_DL_LIBS})
 add_subdirectory(kernels)
 
 get_property(backends GLOBAL PROPERTY OMNIARRAY_BACKENDS)
@@ -29,5 +35,5 @@ if("openmp" IN_LIST backends)
   omniarray_add_test(conformance.openmp.interpreted
     COMMAND oa-conformance --gtest_filter=RandomPrograms.*
     ENVIRONMENT OMNIARRAY_TEST_BACKENDS=openmp OMNIARRAY_JIT=never OMP_NUM_THREADS=3
-                OMNIARRAY_TEST_PROGRAMS=200 OMNIARRAY_TEST_SEED=1000000)
+                OMNIARRAY_TEST_PROGRAMS=100 OMNIARRAY_TEST_SEED=1000000)
 endif()

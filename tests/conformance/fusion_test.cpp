@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "support/backends.hpp"
+#include "support/capabilities.hpp"
 #include "support/folds.hpp"
 #include "support/functions.hpp"
 #include "support/layouts.hpp"
@@ -54,6 +55,7 @@ Array stored(const Array& x) {
 OA_BACKEND_SUITE(Fusion);
 
 TEST_P(Fusion, NearestCentreIsOneLaunch) {
+  if (!device().offers("nesting")) return skip_for_lack_of("nesting");
   for (const DType dtype : cases<DType>({float32}, {float64})) {
     for (const Shape& nkd :
          cases<Shape>({{1000, 7, 3}, {257, 1, 5}, {1025, 33, 1}, {300, 17, 100}, {1, 300, 2}},
@@ -74,6 +76,7 @@ TEST_P(Fusion, NearestCentreIsOneLaunch) {
 }
 
 TEST_P(Fusion, NearestCentreStoresNoTable) {
+  if (!device().offers("nesting")) return skip_for_lack_of("nesting");
   constexpr std::int64_t n = 20011;
   constexpr std::int64_t k = 128;
   const Clustering data(float32, n, k, 3);
@@ -107,6 +110,7 @@ TEST_P(Fusion, NearestCentreOfEveryLayoutWithANaN) {
 }
 
 TEST_P(Fusion, AKMeansStepIsOneLaunch) {
+  if (!device().offers("nesting")) return skip_for_lack_of("nesting");
   for (const Shape& nkd : cases<Shape>({{70001, 7, 3}, {1025, 300, 20}},
                                        {{150, 3, 4}, {500, 1, 2}, {500, 4, 1}, {2000, 10, 100}})) {
     SCOPED_TRACE(fmt::format("n, k, d = {}", fmt::join(nkd, ", ")));

@@ -146,6 +146,24 @@ OA_INSTANTIATE_FOR_BACKENDS(Large);
 
 TEST_P(Large, AddingFreshArraysKeepsMemoryBounded) { check_accumulation(100'000'000, 100); }
 
+// Nothing else has a plugin release a kernel for certain.
+TEST_P(Large, MoreKernelsThanTheCacheHolds) {
+  if (device().backend() == "opencl" && device().info().kind == DeviceKind::cpu) {
+    GTEST_SKIP() << "the compiles would take half an hour";
+  }
+  const Array operand = asarray({21, 21});
+  for (int number = 0; number < 4200; ++number) {
+    Array x = operand;
+    int expected = 21;
+    for (int bit = 0; bit < 13; ++bit) {
+      const bool adds = (number >> bit & 1) != 0;
+      x = adds ? x + operand : x ^ operand;
+      expected = adds ? expected + 21 : expected ^ 21;
+    }
+    ASSERT_EQ(x.to_vector<int>(), std::vector(2, expected));
+  }
+}
+
 TEST_P(Large, TheMeanOfFortyMillionFloat32Rows) {
   const Array x = ones({40'000'000, 2}, float32);
   EXPECT_TRUE(holds(mean(x, 0), {1, 1}));

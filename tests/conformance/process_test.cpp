@@ -1,5 +1,6 @@
 // Living in a process with other devices, threads, locales and floating-point modes.
 #include <cfenv>
+#include <clocale>
 #include <cmath>
 #include <latch>
 #include <locale>
@@ -13,6 +14,7 @@
 #include "support/folds.hpp"
 #include "support/functions.hpp"
 #include "support/layouts.hpp"
+#include "support/processes.hpp"
 
 namespace omniarray::test {
 namespace {
@@ -169,21 +171,35 @@ TEST_P(Application, TheRoundingModeDoesNotReachKernels) {
   EXPECT_TRUE(matches(y, function("divide")(x.model, Model::scalar(0.1, float32))));
 }
 
-// French punctuation, built here because few machines have the locale.
-struct FrenchNumbers : std::numpunct<char> {
-  [[nodiscard]] char do_decimal_point() const override { return ','; }
-  [[nodiscard]] char do_thousands_sep() const override { return ' '; }
-  [[nodiscard]] std::string do_grouping() const override { return "\3"; }
-};
-
 TEST_P(Application, TheLocaleDoesNotReachKernels) {
-  const std::locale before = std::locale::global({std::locale::classic(), new FrenchNumbers});
-  // No other test has this program, so it is generated here.
-  const Array rows =
-      sum(ceil(asarray(std::vector<double>(2000 * 12, 1.25), {2000, 12})) * 1234.5, 1);
-  EXPECT_NO_THROW(rows.wait());
+  // French punctuation for both C and C++, built here because few machines have the locale.
+  const ScratchFolder folder;
+  write_text(folder.path() / "source",
+             "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \" \"\ngrouping 3\nEND LC_NUMERIC\n");
+  const Outcome built =
+      Process({"/usr/bin/localedef", "-c", "-i", folder.path() / "source", folder.path() / "fr_XX"},
+              {})
+          .finish();
+  if (!exists(folder.path() / "fr_XX/LC_NUMERIC")) {
+    GTEST_SKIP() << "localedef cannot build a locale: " << built.err;
+  }
+  setenv("LOCPATH", folder.path().c_str(), 1);
+  const std::locale before =
+      std::locale::global({std::locale::classic(), "fr_XX", std::locale::numeric});
+  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+
+  // No other test has these programs, so they are generated here.
+  const Array x = asarray(std::vector<float>(2000 * 12, 1.25), {2000, 12});
+  const Array rows = sum(ceil(x) * 1234.5, 1);
+  const bool has_kernels = static_cast<bool>(can_compile(Language::opencl_c, device()));
+  EXPECT_NO_THROW({
+    rows.wait();
+    if (has_kernels) ElementwiseKernel("float* x", "x[i] *= 1234.5f;")(x);
+  });
   std::locale::global(before);
-  EXPECT_TRUE(matches(rows, Model::filled(float64, {2000}, 12 * 2469)));
+  unsetenv("LOCPATH");
+  EXPECT_TRUE(matches(rows, Model::filled(float32, {2000}, 12 * 2469)));
+  EXPECT_TRUE(holds(x[{0, 0}], {has_kernels ? 1543.125 : 1.25}));
 }
 
 }  // namespace

@@ -180,7 +180,7 @@ TEST_P(Products, LargeOnesAreCutWithoutSeams) {
 TEST_P(Products, MillionsOfElementsAreRight) {
   if (!can_afford_library()) GTEST_SKIP() << "it would take CLBlast half a minute";
   if (const std::string cause = lack_of_library(); !cause.empty()) {
-    return skip_for_lack_of("a library for matmul", cause);
+    return skip_for_lack_of("matmul", cause);
   }
   const Twin a(Model::sample(float32, {1201, 1003}, 1));
   const Twin b = lay_out(Model::sample(float32, {1003, 1105}, 2), Layout::offset);
@@ -375,7 +375,7 @@ TEST_P(Products, AMatrixByAVectorFusesWithItsNeighbours) {
 
 TEST_P(Products, TheLibraryReadsViewsInPlace) {
   if (const std::string cause = lack_of_library(); !cause.empty()) {
-    return skip_for_lack_of("a library for matmul", cause);
+    return skip_for_lack_of("matmul", cause);
   }
   const Twin x(Model::sample(float32, {50, 60}, 1));
   const Twin a = x.at({slice(1, none, 2), slice(3, 43)});

@@ -1,28 +1,13 @@
 // Random numbers. Every backend is held to one plain Philox, so all give the same stream.
-#include <array>
 #include <cmath>
 
 #include "support/backends.hpp"
 #include "support/checks.hpp"
 #include "support/folds.hpp"
+#include "support/philox.hpp"
 
 namespace omniarray::test {
 namespace {
-
-using Block = std::array<std::uint32_t, 4>;
-
-Block philox(Block block, std::array<std::uint32_t, 2> key) {
-  for (int round = 0; round < 10; ++round) {
-    const std::uint64_t left = std::uint64_t{0xD2511F53} * block[0];
-    const std::uint64_t right = std::uint64_t{0xCD9E8D57} * block[2];
-    block = {static_cast<std::uint32_t>(right >> 32) ^ block[1] ^ key[0],
-             static_cast<std::uint32_t>(right),
-             static_cast<std::uint32_t>(left >> 32) ^ block[3] ^ key[1],
-             static_cast<std::uint32_t>(left)};
-    key = {key[0] + 0x9E3779B9, key[1] + 0xBB67AE85};
-  }
-  return block;
-}
 
 constexpr std::uint64_t seed = 0x0123456789ABCDEF;
 
@@ -30,13 +15,7 @@ constexpr std::uint64_t seed = 0x0123456789ABCDEF;
 Model stream(DType dtype, const Shape& shape, std::uint64_t first,
              const std::function<Real(std::uint64_t)>& finish) {
   std::vector<Real> values(element_count(shape));
-  for (Real& value : values) {
-    const Block block =
-        philox({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(first >> 32), 0, 0},
-               {seed & UINT32_MAX, seed >> 32});
-    value = finish(block[0] | std::uint64_t{block[1]} << 32);
-    ++first;
-  }
+  for (Real& value : values) value = finish(philox_word(seed, first++));
   return {dtype, shape, values};
 }
 
@@ -49,7 +28,7 @@ OA_BACKEND_SUITE(Random);
 // The vectors are those of Random123 (Salmon, Moraes, Dror and Shaw).
 TEST_P(Random, KnownAnswers) {
   EXPECT_EQ(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, {0xa4093822, 0x299f31d0}),
-            (Block{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}));
+            (PhiloxBlock{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}));
   EXPECT_EQ(random::Generator(0).bits({2})[0].item<std::uint64_t>(), 0xe169c58d6627e8d5);
 }
 

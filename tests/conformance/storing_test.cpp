@@ -1,6 +1,7 @@
 // What is stored and what is computed again: an array has one value, loops settle, and neither
 // tables of pairs nor old steps stay in memory.
 #include "support/backends.hpp"
+#include "support/capabilities.hpp"
 #include "support/checks.hpp"
 
 namespace omniarray::test {
@@ -36,6 +37,7 @@ TEST_P(Storing, EachRowOfDistancesHoldsItsOwnMinimum) {
 }
 
 TEST_P(Storing, AWeightedSumOfVectorsOverPairsStoresNoTable) {
+  if (!device().offers("nesting")) return skip_for_lack_of("nesting");
   constexpr std::int64_t n = 1500;
   const Array points = Model::sample(float32, {n, 3}, 1, 0, 4).upload();
   const Profile profile;
@@ -56,6 +58,7 @@ TEST_P(Storing, AWeightedSumOfVectorsOverPairsStoresNoTable) {
 }
 
 TEST_P(Storing, TheNearestPatchStoresNoTable) {
+  if (!device().offers("nesting")) return skip_for_lack_of("nesting");
   constexpr std::int64_t n = 2000;
   const Array patches = noise({n, 3, 4}, 1);
   const Profile profile;

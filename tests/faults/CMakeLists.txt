@@ -1,5 +1,5 @@
 # The conformance kit's own test: plugins that it must fail, and ones that it must pass.
-add_library(omniarray_spoiler OBJECT faulty_plugin.cpp ${PROJECT_SOURCE_DIR}/examples/plugin/sidecar.cpp)
+add_library(omniarray_spoiler OBJECT faulty_plugin.cpp watch.cpp ${PROJECT_SOURCE_DIR}/examples/plugin/sidecar.cpp)
 target_link_libraries(omniarray_spoiler PUBLIC omniarray_sdk_host)
 target_compile_options(omniarray_spoiler PRIVATE -O0)
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/examples/plugin/sidecar.cpp
@@ -7,6 +7,11 @@ set_property(SOURCE ${PROJECT_SOURCE_DIR}/examples/plugin/sidecar.cpp
 
 omniarray_add_test_program(oa-kit-tests kit_test.cpp sort_test.cpp)
 add_dependencies(oa-kit-tests oa-conformance)
+target_sources(oa-kit-tests PRIVATE shrinking_test.cpp)
+target_link_libraries(oa-kit-tests PRIVATE omniarray_random_programs)
+set_property(SOURCE shrinking_test.cpp PROPERTY COMPILE_DEFINITIONS
+  OA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OA_COMPILER="${CMAKE_CXX_COMPILER}")
+omniarray_add_test(kit.random_programs COMMAND oa-kit-tests --gtest_filter=RandomPrograms.*)
 omniarray_add_test(kit COMMAND oa-kit-tests --gtest_filter=Kit.*:Faults.*)
 
 if(OMNIARRAY_APPS)
@@ -31,7 +36,11 @@ foreach(name IN ITEMS ignores_offset ignores_copy_offset drops_map_tail drops_re
   add_dependencies(oa-kit-tests omniarray_${name})
 endforeach()
 
-foreach(name IN ITEMS no_float64 modest sound)
-  omniarray_add_test(kit.${name}.large LARGE
-    COMMAND oa-conformance --plugin $<TARGET_FILE:omniarray_${name}> --gtest_filter=-Large*)
+# The whole kit on a device without float64, and on one with the least that is allowed.
+foreach(name IN ITEMS no_float64 modest)
+  omniarray_add_test(kit.${name}
+    COMMAND oa-conformance --plugin $<TARGET_FILE:omniarray_${name}> --gtest_filter=-Large*
+    ENVIRONMENT OMNIARRAY_TEST_PROGRAMS=100)
 endforeach()
+omniarray_add_test(kit.sound.large LARGE
+  COMMAND oa-conformance --plugin $<TARGET_FILE:omniarray_sound> --gtest_filter=-Large*)

@@ -66,7 +66,9 @@ TEST_F(InstalledSdk, BuildsTheExampleWhichPassesTheKitAndRunsPrograms) {
   const std::string kit =
       output_of({prefix / "bin/oa-conformance", "--backend", "sidecar", "--quick"}, settings);
   EXPECT_TRUE(mentions(kit, {"OK ] Optional.GridKernels/sidecar", "OK ] Optional.PatternKernels",
-                             "\nsidecar: ", " passed, 0 failed, 0 skipped\n"}));
+                             "\nsidecar: ", " passed, 0 failed, ",
+                             "  lacks matmul: 1 skipped\n  lacks native: 1 skipped\n"
+                             "  lacks sort: 1 skipped\n  lacks wrapping: 1 skipped\n"}));
 
   // It fails unless its kernels agree with a plain loop.
   EXPECT_TRUE(mentions(output_of({prefix / "bin/oa-matmul", "50"}, settings),

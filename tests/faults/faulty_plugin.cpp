@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "watch.hpp"
+
 extern "C" const oa_plugin* sound_plugin_entry();
 extern "C" const char plugin_name[];
 
@@ -150,6 +152,14 @@ oa_status describe_with(std::uint32_t index, oa_device_info* info, oa_error* err
 constexpr std::uint32_t required_types = 1U << OA_BOOL | 1U << OA_INT32 | 1U << OA_INT64 |
                                          1U << OA_UINT32 | 1U << OA_UINT64 | 1U << OA_FLOAT32;
 
+/// The least that a backend may have.
+oa_status describe_modestly(std::uint32_t index, oa_device_info* info, oa_error* error) {
+  const oa_status status = describe_with<required_types>(index, info, error);
+  info->max_loop_depth = 1;
+  info->max_argument_bytes = 1024;
+  return status;
+}
+
 oa_plugin spoiled(std::string_view fault) {
   oa_plugin table = sound;
   table.name = fault.data();
@@ -168,9 +178,11 @@ oa_plugin spoiled(std::string_view fault) {
   if (fault == "has_nothing") table.describe_device = describe_with<0>;
   if (fault == "no_float64") table.describe_device = describe_with<~(1U << OA_FLOAT64), ~0U>;
   if (fault.starts_with("modest")) {
-    table.describe_device = describe_with<required_types>;
+    table.describe_device = describe_modestly;
     table.record_event = nullptr;
   }
+  if (fault == "no_float64" || fault == "modest") hold_to_declaration(table);
+  if (fault == "sound") list_what_is_unused(table);
   return table;
 }
 

@@ -56,10 +56,13 @@ TEST(Faults, ABackendThatSupportsNothingFails) {
   EXPECT_TRUE(mentions(outcome.out, {"has_nothing: 0 passed", " 0 skipped"}));
 }
 
-TEST(Kit, TheWrapperPassesWithoutAFault) {
-  const Outcome outcome = run_kit({"--plugin", plugin("sound"), "--gtest_filter=Required.*"});
+TEST(Kit, PassesTheWrapperWithoutAFaultAndUsesEverySlotOperationAndType) {
+  const Outcome outcome = run_kit(
+      {"--plugin", plugin("sound"), "--gtest_filter=Required.*:Optional.*:Large.MoreKernels*"},
+      {"OMNIARRAY_TEST_LARGE=1"});
   EXPECT_EQ(outcome.status, 0) << outcome.out;
-  EXPECT_TRUE(mentions(outcome.out, {"\nsound: ", " passed, 0 failed, 0 skipped\n"}));
+  EXPECT_TRUE(mentions(outcome.out, {"\nsound: ", " passed, 0 failed, "}));
+  EXPECT_EQ(outcome.err, "unused: 0\n");
 }
 
 TEST(Kit, CountsWhatIsOptionalAndMissing) {
@@ -70,6 +73,7 @@ TEST(Kit, CountsWhatIsOptionalAndMissing) {
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_TRUE(mentions(outcome.out, {" passed, 0 failed, ", "  lacks custom kernels: 2 skipped\n",
                                      "  lacks events: 1 skipped\n", "  lacks float64: 1 skipped\n",
+                                     "  lacks complex128: 1 skipped\n", "  lacks sort: 1 skipped\n",
                                      "  lacks uint8: 1 skipped\n"}));
   EXPECT_FALSE(mentions(outcome.out, {"SKIPPED ] Required."}));
   EXPECT_TRUE(mentions(read_text(report), {"Float64/modest", R"(name="lacks" value="float64")"}));
@@ -83,6 +87,13 @@ TEST(Kit, SkipsAnyCaseThatNeedsWhatIsMissing) {
   EXPECT_TRUE(mentions(outcome.out, {"modest: 1 passed, 0 failed, 2 skipped\n"
                                      "  lacks custom kernels: 1 skipped\n"
                                      "  lacks float64: 1 skipped\n"}));
+}
+
+TEST(Kit, DoesNotRunACaseWhoseFixtureNeedsWhatIsMissing) {
+  const Outcome outcome =
+      run_kit({"--plugin", plugin("modest"), "--gtest_filter=Wrapping.TwoArrays*"});
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_TRUE(mentions(outcome.out, {"  lacks wrapping: 1 skipped\n"}));
 }
 
 TEST(Kit, ExcusesOnlyWhatIsMissing) {

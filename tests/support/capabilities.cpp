@@ -25,7 +25,8 @@ std::vector<Refusal> refusals_of(Device device) {
   }
   if (!device.supports(float64)) {
     // Also `double` in a kernel, and what follows from the default real being float32.
-    for (const char* words : {"has no float64", "must hold float64", ", expected float64 ("}) {
+    for (const char* words : {"does not have complex128", "has no float64", "must hold float64",
+                              ", expected float64 ("}) {
       refusals.push_back({"float64", words});
     }
   }
@@ -53,7 +54,9 @@ class Excuser : public testing::EmptyTestEventListener {
   }
 
   /// GoogleTest calls this before those of the printer and the XML report.
-  void OnTestEnd(const testing::TestInfo& /*test*/) override {
+  void OnTestEnd(const testing::TestInfo& /*test*/) override { end(); }
+
+  void end() {
     if (!holder_) return;
     holder_.reset();
     for (int n = 0; n < results_->size(); ++n) {
@@ -80,9 +83,13 @@ class Excuser : public testing::EmptyTestEventListener {
   std::unique_ptr<testing::ScopedFakeTestPartResultReporter> holder_;
 };
 
+Excuser* excuser = nullptr;  // GoogleTest deletes it
+
 }  // namespace
 
 void skip_for_lack_of(const std::string& capability, const std::string& cause) {
+  // A skip in SetUp that was held back would not stop the case.
+  if (excuser != nullptr) excuser->end();
   testing::Test::RecordProperty(lacks_property, capability);
   GTEST_SKIP() << "the device lacks " << capability << (cause.empty() ? "" : ": ") << cause;
 }
@@ -94,11 +101,10 @@ void excuse_missing_capabilities(Device device) {
   }
   std::vector<Refusal> refusals = refusals_of(device);
   if (refusals.empty()) return;
-  static Excuser* const excuser = [] {
-    auto* listener = new Excuser;  // GoogleTest deletes it
-    testing::UnitTest::GetInstance()->listeners().Append(listener);
-    return listener;
-  }();
+  if (excuser == nullptr) {
+    excuser = new Excuser;
+    testing::UnitTest::GetInstance()->listeners().Append(excuser);
+  }
   excuser->begin(std::move(refusals));
 }
 

@@ -24,6 +24,7 @@ bool Device::supports(DType dtype) const {
 
 bool Device::offers(std::string_view part) const {
   if (part == "events") return state_->has_events();
+  if (part == "nesting") return state_->declared().max_loop_depth >= 3;
   if (part == "wrapping") return state_->wraps();
   return state_->extension<void>(std::string(part).c_str()) != nullptr;
 }
