@@ -21,3 +21,6 @@ foreach(library IN LISTS libraries)
   file(REAL_PATH "${library}" file)
   file(INSTALL "${file}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${bundle_dir}" RENAME "${soname}")
 endforeach()
+
+list(APPEND files ${libraries})
+include("${CMAKE_CURRENT_LIST_DIR}/notices.cmake")

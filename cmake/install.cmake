@@ -3,7 +3,8 @@
 #   cmake --install build/release --prefix DIR
 #   cmake --install build/release --prefix DIR --component bundle
 #
-# The second command adds the third-party libraries, for a machine that does not have them.
+# The second command adds the third-party libraries, for a machine that does not have them, and
+# their licence notices. The component `notices` has only those of the libraries that are compiled in.
 include(CMakePackageConfigHelpers)
 
 set(plugin_dir lib/omniarray)
@@ -58,6 +59,26 @@ set(binaries ${libraries} ${plugins} ${programs})
 # The build tree has the same layout, so it can use the same run paths. Otherwise CMake pads them
 # with empty entries, which make the loader search the working folder.
 set_target_properties(${binaries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+
+# Something of each library whose code is compiled or linked in.
+set(inlined ${Boost_DIR} ${fmt_DIR} ${hwy_DIR} ${DLPACK_INCLUDE_DIR}/dlpack/dlpack.h)
+if(TARGET oa-kmeans)
+  list(APPEND inlined ${CLI11_DIR} ${nlohmann_json_DIR} ${FAST_FLOAT_INCLUDE_DIR}/fast_float/fast_float.h)
+endif()
+if(TARGET oa-conformance)
+  list(APPEND inlined ${GTest_DIR})
+endif()
+if(TARGET omniarray_sort_cub)
+  list(APPEND inlined ${CUDA_cudart_static_LIBRARY})
+endif()
+set(OMNIARRAY_NOTICES "" CACHE STRING "Licence notices to ship, for libraries that dpkg does not know")
+foreach(component IN ITEMS notices bundle)
+  install(CODE "
+    set(files \"${inlined}\")
+    set(extra_notices \"${OMNIARRAY_NOTICES}\")"
+    COMPONENT ${component} EXCLUDE_FROM_ALL)
+endforeach()
+install(SCRIPT cmake/notices.cmake COMPONENT notices EXCLUDE_FROM_ALL)
 
 list(TRANSFORM binaries REPLACE "(.+)" "$<TARGET_FILE:\\1>")
 install(CODE "

@@ -8,12 +8,18 @@ set(root "${CPACK_TEMPORARY_INSTALL_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}"
 # The benchmarks would make every user install Google Benchmark.
 file(REMOVE "${root}/bin/oa-bench" "${root}/bin/oa-kernel-bench")
 
-if(NOT CPACK_GENERATOR STREQUAL DEB)
+unset(ENV{DESTDIR})  # which CPack sets for a .deb, and `root` already has
+function(add_component name)
   execute_process(COMMAND_ERROR_IS_FATAL ANY OUTPUT_QUIET
     COMMAND "${CPACK_OMNIARRAY_CMAKE}" --install "${CPACK_OMNIARRAY_BUILD_DIR}" --prefix "${root}"
-            --component bundle)
+            --component ${name})
+endfunction()
+
+if(NOT CPACK_GENERATOR STREQUAL DEB)
+  add_component(bundle)
   return()
 endif()
+add_component(notices)
 
 # CPack's own use of dpkg-shlibdeps would require the libraries of every backend. Only `serial`
 # must work: another one that lacks a library is reported as unusable.
@@ -43,7 +49,11 @@ if(NOT status EQUAL 0 OR NOT fields MATCHES "shlibs:Depends=([^\n]+)")
 endif()
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}")
 
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ | c++-compiler")
+# Nothing links these: they are run or loaded on first use.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ | c++-compiler, libopenblas0")
+if(EXISTS "${root}/lib/omniarray/omniarray_opencl.so")
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libclblast1")
+endif()
 if(fields MATCHES "shlibs:Recommends=([^\n]+)")
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${CMAKE_MATCH_1}")
 endif()

@@ -122,6 +122,19 @@ TEST_F(Package, TheArchiveBringsItsLibraries) {
   expect_to_run_by_itself(shell, tree);
   EXPECT_THAT(output_of(shell, "env -u LD_LIBRARY_PATH ldd tree/lib/omniarray/omniarray_serial.so"),
               HasSubstr("bundled/libsleef"));
+
+  if (shell.run("command -v dpkg-query").status != 0) return;
+  const std::string notices = "tree/share/doc/omniarray/third-party/";
+  for (const auto& library : fs::directory_iterator(tree / "lib/omniarray/bundled")) {
+    const std::string soname = library.path().filename();
+    output_of(shell, fmt::format("for owner in $(dpkg-query -S {} | cut -d: -f1); do "
+                                 "cmp /usr/share/doc/$owner/copyright {}$owner/copyright && exit; "
+                                 "done; false",
+                                 word("*/" + soname), notices));
+  }
+  EXPECT_THAT(output_of(shell, "cat " + notices + "sources.txt"),
+              testing::AllOf(HasSubstr("apt-get source libcsv="), HasSubstr("libcli11")));
+  EXPECT_TRUE(fs::exists(shell.folder() / notices / "common-licenses/LGPL-2.1"));
 }
 
 TEST_F(Package, TheDebRequiresNoOptionalBackendsLibrary) {
@@ -132,6 +145,7 @@ TEST_F(Package, TheDebRequiresNoOptionalBackendsLibrary) {
   expect_to_run_by_itself(shell, tree);
   EXPECT_TRUE(fs::exists(tree / "lib/pkgconfig/omniarray.pc"));
   EXPECT_FALSE(fs::exists(tree / "lib/omniarray/bundled"));
+  EXPECT_TRUE(fs::exists(tree / "share/doc/omniarray/third-party/libcli11-dev/copyright"));
 
   const auto field = [&](const std::string& name) {
     return output_of(shell, "dpkg-deb --field omniarray_*.deb " + name);
@@ -140,10 +154,14 @@ TEST_F(Package, TheDebRequiresNoOptionalBackendsLibrary) {
   const std::string recommended = field("Recommends");
   for (const char* package : {"libc6", "libstdc++6", "libxxhash", "libsleef", "libcsv"})
     EXPECT_THAT(required, HasSubstr(package));
-  EXPECT_THAT(required, Not(ContainsRegex("libg?omp|tbb|opencl|benchmark|omniarray|mpi")));
-  for (const auto& [backend, package] :
-       {std::pair{"openmp", "libg?omp"}, {"tbb", "libtbb"}, {"opencl", "libopencl1"}}) {
-    if (!fs::exists(tree / fmt::format("lib/omniarray/omniarray_{}.so", backend))) continue;
+  EXPECT_THAT(required, Not(ContainsRegex("libg?omp|tbb|opencl|blas|hwy|mpi|benchmark|omniarray")));
+  EXPECT_THAT(recommended, HasSubstr("libopenblas0"));
+  for (const auto& [module, package] : {std::pair{"omniarray_openmp", "libg?omp"},
+                                        {"omniarray_tbb", "libtbb"},
+                                        {"omniarray_opencl", "libopencl1"},
+                                        {"omniarray_opencl", "libclblast1"},
+                                        {"sort_highway", "libhwy"}}) {
+    if (!fs::exists(tree / fmt::format("lib/omniarray/{}.so", module))) continue;
     EXPECT_THAT(recommended, ContainsRegex(package));
   }
   EXPECT_THAT(required + recommended + field("Suggests"), Not(ContainsRegex("cuda|nvidia|nvrtc")));
