@@ -32,6 +32,7 @@ def added_at(xp: Any, x: Any, indices: Any, values: Any) -> Any:
 ELEMENTWISE: dict[str, Call] = {
     "astype": lambda xp, a: a.x.astype("float32"),
     "astype.integer": lambda xp, a: a.x.astype("int32"),
+    "astype.comparison": lambda xp, a: (a.x > 0).astype(a.dtype),
     "astype.complex": lambda xp, a: a.x.astype("complex64"),
     "add": lambda xp, a: xp.add(a.x, a.y),
     "add.scalar": lambda xp, a: a.x + 2,

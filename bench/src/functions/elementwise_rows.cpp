@@ -9,6 +9,7 @@ std::vector<FunctionRow> elementwise_rows() {
   return {
       OA_ROW("astype", ints + bools + Types{oa::float64}, astype(in.x, oa::float32)),
       OA_ROW("astype.integer", reals, astype(in.x, oa::int32)),
+      OA_ROW("astype.comparison", single, astype(in.x > 0, in.dtype)),
       OA_ROW("astype.complex", single + Types{oa::complex128}, astype(in.x, oa::complex64)),
       OA_CALL(add, numbers + bools + complex, in.x, in.y),
       OA_ROW("add.scalar", single + complex, in.x + 2),

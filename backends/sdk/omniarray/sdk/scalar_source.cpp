@@ -11,6 +11,9 @@ namespace {
 
 std::string cast_expression(int from, int to, const std::string& operand) {
   if (to == OA_BOOL) return fmt::format("(oa_b8)({} != 0)", operand);
+  // g++ does not vectorise the plain cast of a comparison's result.
+  if (from == OA_BOOL && abi::is_float(to))
+    return fmt::format("({0} ? ({1})1 : ({1})0)", operand, type_name(to));
   if (abi::is_float(from) && !abi::is_float(to)) {
     return fmt::format("oa_from_{}_{}({})", abi::types[from].suffix, abi::types[to].suffix,
                        operand);

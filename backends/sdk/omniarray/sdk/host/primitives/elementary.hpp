@@ -1,6 +1,6 @@
-// The logarithms, expm1, cbrt and pow on one vector, where SLEEF's are twice as slow as NumPy's.
-// Every step is one rounded operation within a lane, so results do not depend on the vector's
-// width. Polynomials are Chebyshev fits, with the highest power first.
+// The logarithms, expm1, cbrt, hypot and pow on one vector, where SLEEF's are twice as slow as
+// NumPy's. Every step is one rounded operation within a lane, so results do not depend on the
+// vector's width. Polynomials are Chebyshev fits, with the highest power first.
 #pragma once
 
 #include <cstdint>
@@ -81,6 +81,23 @@ class Elementary {
     const Vector root = mad(mad(rough * rough, rough, -cube), square * T(-1.0 / 3), rough);
     const Vector result = root * power_of_two(third);
     return is_plain(size) ? with_sign_of(x, result) : x;
+  }
+
+  static Vector hypot(Vector a, Vector b) {
+    const Vector x = size_of(a);
+    const Vector y = size_of(b);
+    // Both are scaled by the larger one's power of two, as far as that has a normal reciprocal.
+    const Vector power = real(bits(x > y ? x : y) & bits(all(infinity)));
+    const Vector raised = power > least_normal ? power : least_normal;
+    const Vector scale = raised < 1 / least_normal ? raised : 1 / least_normal;
+    const Vector inverse = real(2 * bits(all(1)) - bits(scale));
+    const Vector larger = (x > y ? x : y) * inverse;
+    const Vector smaller = (x > y ? y : x) * inverse;
+    Vector length = mad(larger, larger, smaller * smaller);
+    for (int l = 0; l < lanes; ++l) length[l] = root(length[l]);
+    // An infinity wins over NaN.
+    const Vector result = x == infinity ? x : length * scale;
+    return y == infinity ? y : result;
   }
 
   /// |a|^b. It needs FMA, and gives NaN where only a rule of C's has a result, such as 0^0 = 1.

@@ -64,8 +64,6 @@ void recompute(T* out, int n, Test is_doubtful, Function exact) {
   }
 }
 
-inline float root(float x) { return __builtin_sqrtf(x); }
-inline double root(double x) { return __builtin_sqrt(x); }
 inline float with_sign(float x, float sign) { return __builtin_copysignf(x, sign); }
 inline double with_sign(double x, double sign) { return __builtin_copysign(x, sign); }
 
@@ -108,7 +106,6 @@ struct Maths {
   OA_FROM_SLEEF(atan_, atan, u35)
   OA_FROM_SLEEF(atan2_, atan2, u35)
   OA_FROM_SLEEF(erf_, erf, u10)
-  OA_FROM_SLEEF(hypot_, hypot, u05)
   OA_FROM_SLEEF(rough_erfc, erfc, u15)
   OA_FROM_SLEEF(rough_tgamma, tgamma, u10)
   OA_FROM_SLEEF(rough_lgamma, lgamma, u10)
@@ -141,6 +138,7 @@ struct Maths {
   OA_ELEMENTARY(log1p)
   OA_ELEMENTARY(expm1)
   OA_ELEMENTARY(cbrt)
+  OA_ELEMENTARY(hypot)
 #undef OA_ELEMENTARY
 
   template <class T>

@@ -126,14 +126,33 @@ void pack(void* out, const void* source, oa_long stride, oa_long column_stride, 
   }
 }
 
+/// Stores whole vectors to every other element, as one part of complex numbers needs, and touches
+/// none of those between. Returns how many values it stored.
+template <class T>
+int scatter_alternately([[maybe_unused]] T* target, [[maybe_unused]] const T* values,
+                        [[maybe_unused]] int n) {
+  int l = 0;
+#if defined(__AVX512F__)
+  constexpr int lanes = 32 / sizeof(T);
+  for (; sizeof(T) >= 4 && l + lanes <= n; l += lanes) {
+    constexpr __mmask16 words = sizeof(T) == 4 ? 0x5555 : 0x3333;
+    const __m512i packed = _mm512_maskz_loadu_epi32(0xFF, values + l);
+    _mm512_mask_storeu_epi32(target + 2 * l, words, _mm512_maskz_expand_epi32(words, packed));
+  }
+#endif
+  return l;
+}
+
 template <class T>
 void scatter(void* target, oa_long stride, const void* values, int n) {
   if (stride == 1) {
     std::memmove(target, values, n * sizeof(T));
     return;
   }
-  for (int l = 0; l < n; ++l)
-    static_cast<T*>(target)[l * stride] = static_cast<const T*>(values)[l];
+  int l = stride == 2
+              ? scatter_alternately(static_cast<T*>(target), static_cast<const T*>(values), n)
+              : 0;
+  for (; l < n; ++l) static_cast<T*>(target)[l * stride] = static_cast<const T*>(values)[l];
 }
 
 template <class T>
