@@ -109,6 +109,16 @@ TEST_P(Construction, FactsAboutTypes) {
   OA_EXPECT_ERROR(iinfo(bool_), TypeError, "iinfo", "bool");
 }
 
+TEST_P(Construction, AnyNonzeroByteIsTrueWhereverItIs) {
+  for (const int at : {0, 1023, 1024, 2499}) {
+    std::vector<std::byte> bytes(2500);
+    bytes[at] = std::byte{2};
+    const Array x = from_bytes(bytes, {2500}, bool_);
+    bytes[at] = std::byte{1};
+    EXPECT_EQ(bytes_of(x), bytes) << at;
+  }
+}
+
 TEST_P(Construction, RandomNumbersInARange) {
   const Model unit = Model::download(random::Generator(1).uniform({1000}));
   const Model normal = Model::download(random::Generator(1).normal({1000}));

@@ -40,6 +40,13 @@ TEST_P(HostMaths, WholePowersAndTheirInversesAreExact) {
   }
 }
 
+TEST_P(HostMaths, APowerOfAHalfIsARootWithThePowersLimits) {
+  const Model x(float32, edge_values(float32));
+  const Model half = Model::scalar(0.5, float32);
+  EXPECT_TRUE(
+      matches(pow(x.upload(), 0.5), function("pow")(x, half), {.ulps = 0.5, .signed_zeros = true}));
+}
+
 // A base near 1 under a large exponent shows any bit that the logarithm lacks.
 TEST_P(HostMaths, PowersKeepTheirBitsUpToOverflow) {
   for (const DType dtype : {float32, float64}) {
@@ -63,7 +70,7 @@ TEST_P(HostMaths, KeepTheirBoundsAtEveryExponent) {
       return from_bytes(bytes_of(words), {80000 / item_size(dtype)}, dtype);
     };
     const Array x = noise(1), y = noise(2);
-    for (const char* name : {"log", "log2", "log10", "log1p", "expm1", "cbrt", "fmod"}) {
+    for (const char* name : {"log", "log2", "log10", "log1p", "expm1", "cbrt", "hypot", "fmod"}) {
       const Function& f = function(name);
       EXPECT_TRUE(matches(f(x, y), f(Model::download(x), Model::download(y)), f.tolerance(dtype)))
           << name;

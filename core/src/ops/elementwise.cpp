@@ -136,8 +136,13 @@ Array pow(const Operand& a, const Operand& b) {
   const bool is_plain = b.array() == nullptr;
   if (is_complex(dtype)) return apply(__func__, OA_OP_POW, dtype, {a, b});
   if (is_floating(dtype)) {
-    if (is_plain && dtype == a.array()->dtype() && to_double(b.scalar()) == 2)
-      return square(*a.array());
+    if (is_plain && dtype == a.array()->dtype()) {
+      constexpr double infinity = std::numeric_limits<double>::infinity();
+      const Array& x = *a.array();
+      if (to_double(b.scalar()) == 2) return square(x);
+      // Unlike a root, a power is never -0, and that of -inf is inf.
+      if (to_double(b.scalar()) == 0.5) return where(x == -infinity, infinity, sqrt(x) + 0);
+    }
     return apply(__func__, OA_OP_POW, dtype, {a, b});
   }
   if (is_plain && to_double(b.scalar()) < 0) {

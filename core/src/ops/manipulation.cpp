@@ -108,7 +108,10 @@ Array moveaxis(const Array& x, const Axes& source, const Axes& destination) {
 
 Array matrix_transpose(const Array& x) {
   check_matrices(__func__, x.view().layout.shape);
-  return moveaxis(x, -1, -2);
+  Layout layout = x.view().layout;
+  std::iter_swap(layout.shape.end() - 1, layout.shape.end() - 2);
+  std::iter_swap(layout.strides.end() - 1, layout.strides.end() - 2);
+  return make_view(x.view(), std::move(layout));
 }
 
 Array expand_dims(const Array& x, int axis) {
@@ -182,10 +185,16 @@ Array stack(const std::vector<Array>& arrays, int axis) {
 }
 
 std::vector<Array> unstack(const Array& x, int axis) {
-  const Array slabs = moveaxis(x, checked_axis(__func__, axis, x.ndim()), 0);
+  const View& view = x.view();
+  axis = checked_axis(__func__, axis, x.ndim());
+  Layout slab = view.layout;
+  slab.erase_axis(axis);
   std::vector<Array> views;
-  views.reserve(slabs.shape(0));
-  for (std::int64_t n = 0; n < slabs.shape(0); ++n) views.push_back(slabs[n]);
+  views.reserve(view.layout.shape[axis]);
+  for (std::int64_t n = 0; n < view.layout.shape[axis]; ++n) {
+    views.push_back(make_view(view, slab));
+    slab.offset += view.layout.strides[axis];
+  }
   return views;
 }
 

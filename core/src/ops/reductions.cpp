@@ -199,7 +199,9 @@ Array std(const Array& x, const Axes& axes, VarianceOptions options) {
 }
 
 Array count_nonzero(const Array& x, const Axes& axes, ReduceOptions options) {
-  return total(__func__, OA_COMBINE_SUM, astype(x, bool_), axes, options.keepdims, int64);
+  const DType counter = x.size() <= INT32_MAX ? int32 : int64;
+  return astype(total(__func__, OA_COMBINE_SUM, astype(x, bool_), axes, options.keepdims, counter),
+                int64);
 }
 
 Array vecdot(const Array& a, const Array& b, int axis) {

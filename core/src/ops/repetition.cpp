@@ -15,7 +15,9 @@ using namespace detail;
 namespace {
 
 /// From this many elements on, a CPU copies two runs faster than it gathers them, even fused.
-constexpr std::int64_t long_run = 65536;
+constexpr std::int64_t many_elements = 65536;
+/// That needs rows at least this long.
+constexpr std::int64_t long_row = 512;
 
 std::int64_t repeated_extent(std::string_view operation, std::int64_t extent, std::int64_t count) {
   if (count < 0) fail<ValueError>(operation, "the count {} is negative", count);
@@ -44,7 +46,8 @@ Array roll(const Array& x, std::int64_t shift, std::optional<int> axis) {
   const std::int64_t extent = x.shape(along);
   if (extent == 0 || shift % extent == 0) return x.copy();
   const std::int64_t moved = (shift % extent + extent) % extent;
-  if (x.view().device.is_host() && along == x.ndim() - 1 && extent >= long_run) {
+  if (x.view().device.is_host() && along == x.ndim() - 1 && extent >= long_row &&
+      x.size() >= many_elements) {
     return concat({x[{ellipsis, slice(-moved, none)}], x[{ellipsis, slice(0, -moved)}]}, along);
   }
   const Array from = arange(extent, int64, x.device()) - moved;

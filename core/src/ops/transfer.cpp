@@ -49,6 +49,18 @@ void check_bytes(std::string_view operation, std::size_t given, const Dims& shap
                    name(dtype), needed, given);
 }
 
+bool are_all_bools(std::span<const std::byte> bytes) {
+  // A loop of fixed length is vectorised even at -O2.
+  constexpr std::size_t block = 1024;
+  std::uint8_t seen = 0;
+  for (; bytes.size() >= block; bytes = bytes.subspan(block)) {
+#pragma GCC unroll 4
+    for (std::size_t n = 0; n < block; ++n) seen |= static_cast<std::uint8_t>(bytes[n]);
+  }
+  for (const std::byte byte : bytes) seen |= static_cast<std::uint8_t>(byte);
+  return seen <= 1;
+}
+
 }  // namespace
 
 Array from_bytes(std::span<const std::byte> bytes, const Shape& shape, DType dtype,
@@ -59,7 +71,7 @@ Array from_bytes(std::span<const std::byte> bytes, const Shape& shape, DType dty
   check_bytes("asarray", bytes.size(), dims, dtype);
   // Kernels rely on a bool being 0 or 1.
   std::vector<std::byte> truths;
-  if (dtype == bool_) {
+  if (dtype == bool_ && !are_all_bools(bytes)) {
     truths.resize(bytes.size());
     std::ranges::transform(bytes, truths.begin(),
                            [](std::byte b) { return std::min(b, std::byte{1}); });
