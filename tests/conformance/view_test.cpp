@@ -103,6 +103,15 @@ TEST_P(Views, AResultThatChangesNothingIsStillANewArray) {
   }
 }
 
+TEST_P(Views, AReshapeOfASortedArrayWritesThrough) {
+  const Array x = asarray<std::int64_t>({4, 1, 3, 2}, {2, 2});
+  const Array values = sort(x, 0);
+  const Array positions = argsort(x, 0);
+  for (const Array& result : {values, positions}) reshape(result, {4})[1] = 9;
+  EXPECT_TRUE(holds(values, {3, 9, 4, 2}));
+  EXPECT_TRUE(holds(positions, {1, 9, 0, 1}));
+}
+
 TEST_P(Views, EqualExpressionsDoNotShareStorage) {
   const Array x = asarray({1, 2});
   const Array a = x + 1;

@@ -87,10 +87,12 @@ Array sort_along(const char* operation, const Array& x, int axis, SortOptions op
                         .flags = static_cast<std::uint16_t>(flags),
                         .rows = x.size() / length,
                         .length = length};
-  const Array result = make_array(record_routine(view.device, wants_positions ? int64 : view.dtype,
-                                                 view.layout.shape, {input},
-                                                 sorting_routine(operation, view.device, job)));
-  return moveaxis(wants_positions ? known_indices(result, length) : result, -1, along);
+  Array result = make_array(record_routine(view.device, wants_positions ? int64 : view.dtype,
+                                           view.layout.shape, {input},
+                                           sorting_routine(operation, view.device, job)));
+  // Every new array is row-major, so that a reshape of it is a view.
+  if (along != x.ndim() - 1) result = moveaxis(result, -1, along).copy();
+  return wants_positions ? known_indices(result, length) : result;
 }
 
 }  // namespace

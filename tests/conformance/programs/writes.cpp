@@ -145,7 +145,9 @@ Code assigned(const Term& target, const Term& source) {
 
 Code some_write(TermSource& draw, const Recipe& recipe) {
   const Term whole = draw.one_in(2) ? draw.any_variable() : draw.variable();
-  const Term target = draw.viewed(whole);
+  // A write through a reshape shows a new array that is not row-major.
+  const bool is_flat = draw.one_in(6) && recipe.has(gathers);
+  const Term target = draw.viewed(is_flat ? reshaped(whole, {whole.size()}) : whole);
   require(target.writable);
   const int choice = draw.below(16);
   if (choice < 2) {
