@@ -40,7 +40,13 @@ OA_CL_FN void read_mem_fence(uint flags) { mem_fence(flags); }
 OA_CL_FN void write_mem_fence(uint flags) { mem_fence(flags); }
 
 //: prefetch
+#ifdef __CUDACC_RTC__
 OA_CL_FN void prefetch(const void*, size_t) {}
+#else
+template <class T> OA_CL_FN void prefetch(const T* from, size_t count) {
+  for (size_t at = 0; at < count * sizeof(T); at += 64) __builtin_prefetch((const char*)from + at, 0, 2);
+}
+#endif
 
 //: event_t wait_group_events
 // Each work-item copies its share at once, so waiting for a copy is waiting for the others.
