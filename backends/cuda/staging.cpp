@@ -10,7 +10,9 @@ namespace omniarray::cuda {
 namespace {
 
 constexpr std::size_t chunk_bytes = std::size_t{2} << 20;
-constexpr std::size_t max_chunks = 16;
+constexpr std::size_t max_direct_chunks = 16;
+// So much can arrive while one kernel runs.
+constexpr std::size_t max_detour_chunks = 64;
 // One core cannot copy host memory as fast as the bus takes it.
 constexpr std::size_t max_threads = 8;
 constexpr std::size_t chunks_per_thread = 4;
@@ -23,7 +25,7 @@ void Staging::GiveBack::operator()(Chunk* chunk) const {
   staging->returned_.notify_one();
 }
 
-Staging::Loan Staging::borrow() {
+Staging::Loan Staging::borrow(std::size_t max_chunks) {
   std::unique_lock lock(mutex_);
   const bool one_is_ready =
       !idle_.empty() && driver().query_event(idle_.front()->copied.get()) == CUDA_SUCCESS;
@@ -44,13 +46,13 @@ Staging::Loan Staging::borrow() {
   return loan;
 }
 
-void Staging::for_each_chunk(std::size_t bytes, const Step& step) {
+void Staging::for_each_chunk(std::size_t bytes, std::size_t max_chunks, const Step& step) {
   const Current caller(queue_);
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     const Current current(queue_);
     for (std::size_t offset = 0; (offset = next.fetch_add(chunk_bytes)) < bytes;) {
-      step(*borrow(), offset, std::min(chunk_bytes, bytes - offset));
+      step(*borrow(max_chunks), offset, std::min(chunk_bytes, bytes - offset));
     }
   };
   static const std::size_t cores = std::thread::hardware_concurrency();
@@ -71,12 +73,13 @@ bool Staging::takes_detour(std::size_t bytes) {
     check(driver().create_stream(&detour_.stream, CU_STREAM_NON_BLOCKING), "create a stream");
   }
   return detour_.room != 0 ||
-         driver().allocate(&detour_.room, max_chunks * chunk_bytes) == CUDA_SUCCESS;
+         driver().allocate(&detour_.room, max_detour_chunks * chunk_bytes) == CUDA_SUCCESS;
 }
 
 void Staging::upload(CUdeviceptr target, const std::byte* source, std::size_t bytes) {
   const bool is_indirect = takes_detour(bytes);
-  for_each_chunk(bytes, [&](Chunk& chunk, std::size_t offset, std::size_t size) {
+  const std::size_t max_chunks = is_indirect ? max_detour_chunks : max_direct_chunks;
+  for_each_chunk(bytes, max_chunks, [&](Chunk& chunk, std::size_t offset, std::size_t size) {
     std::memcpy(chunk.memory.get(), source + offset, size);
     if (is_indirect) {
       const CUdeviceptr landing = detour_.room + chunk.landing;
@@ -95,7 +98,7 @@ void Staging::upload(CUdeviceptr target, const std::byte* source, std::size_t by
 }
 
 void Staging::download(std::byte* target, CUdeviceptr source, std::size_t bytes) {
-  for_each_chunk(bytes, [&](Chunk& chunk, std::size_t offset, std::size_t size) {
+  for_each_chunk(bytes, max_direct_chunks, [&](Chunk& chunk, std::size_t offset, std::size_t size) {
     check(driver().copy_to_host(chunk.memory.get(), source + offset, size, queue_.stream),
           "copy from the device");
     check(driver().record_event(chunk.copied.get(), queue_.stream), "record an event");

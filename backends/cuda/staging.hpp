@@ -40,11 +40,11 @@ class Staging {
   using Loan = std::unique_ptr<Chunk, GiveBack>;
   using Step = std::function<void(Chunk& chunk, std::size_t offset, std::size_t bytes)>;
 
-  /// A chunk that no copy is using.
-  Loan borrow();
+  /// A chunk that no copy is using. It waits for one once there are `max_chunks`.
+  Loan borrow(std::size_t max_chunks);
   /// False if the queue is idle, or the device has no room for the detour.
   bool takes_detour(std::size_t bytes);
-  void for_each_chunk(std::size_t bytes, const Step& step);
+  void for_each_chunk(std::size_t bytes, std::size_t max_chunks, const Step& step);
 
   const Queue& queue_;
   Detour detour_;
