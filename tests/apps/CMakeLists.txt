@@ -6,9 +6,16 @@ target_link_libraries(oa-apps-tests PRIVATE omniarray::cluster GTest::gmock)
 target_include_directories(oa-apps-tests PRIVATE ${PROJECT_SOURCE_DIR}/libs/cluster/src)
 
 foreach(backend IN LISTS backends)
-  omniarray_add_test(kmeans.${backend} COMMAND oa-apps-tests --gtest_filter=KMeans.*/${backend}*:Bounds.*/${backend}*)
+  omniarray_add_test(kmeans.${backend} COMMAND oa-apps-tests --gtest_filter=KMeans*/${backend}*:Bounds.*/${backend}*)
   omniarray_add_test(kmeans.${backend}.large LARGE
     COMMAND oa-apps-tests --gtest_filter=LargeKMeans.*/${backend}*)
+endforeach()
+
+# The example plugin, which compiles no source, as it is and without float64.
+foreach(plugin IN ITEMS sound no_float64)
+  omniarray_add_test(kmeans.${plugin} COMMAND oa-apps-tests --gtest_filter=KMeans*
+    ENVIRONMENT OMNIARRAY_TEST_BACKENDS=${plugin} OMNIARRAY_PLUGIN_PATH=$<TARGET_FILE_DIR:omniarray_${plugin}>)
+  add_dependencies(oa-apps-tests omniarray_${plugin})
 endforeach()
 
 if(TARGET omniarray_mpi AND MPIEXEC_EXECUTABLE)

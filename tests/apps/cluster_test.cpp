@@ -22,6 +22,20 @@ using testing::UnorderedElementsAre;
 
 OA_BACKEND_SUITE(KMeans);
 
+/// Cases that each need many kernels of their own, and no part of a backend that others do not.
+class KMeansOptionsAndTypes : public oa::test::BackendTest {
+ protected:
+  void SetUp() override {
+    BackendTest::SetUp();
+    if (IsSkipped() || HasFailure()) return;
+    if (device().backend() == "opencl" && device().info().kind == oa::DeviceKind::cpu &&
+        !exhaustive()) {
+      GTEST_SKIP() << "PoCL takes seconds to compile it: set OMNIARRAY_TEST_EXHAUSTIVE=1";
+    }
+  }
+};
+OA_INSTANTIATE_FOR_BACKENDS(KMeansOptionsAndTypes);
+
 class LargeKMeans : public oa::test::LargeBackendTest {};
 OA_INSTANTIATE_FOR_BACKENDS(LargeKMeans);
 
@@ -105,7 +119,7 @@ TEST_P(KMeans, NearestCentreIsOneKernelAndStoresNoTable) {
   EXPECT_LE(report.peak_bytes, 2 * n * sizeof(int64_t)) << report.table();
 }
 
-TEST_P(KMeans, AnIterationStoresNoLabels) {
+TEST_P(KMeansOptionsAndTypes, AnIterationStoresNoLabels) {
   constexpr int64_t n = 400'000;
   const Array points = random_points(n);
   const Array start = random_points(5, 2);
@@ -216,7 +230,7 @@ TEST_P(KMeans, RestartsKeepTheBest) {
   EXPECT_LT(inertias.back(), inertias.front());
 }
 
-TEST_P(KMeans, RandomStartsAreDistinctPointsThatHaveWeight) {
+TEST_P(KMeansOptionsAndTypes, RandomStartsAreDistinctPointsThatHaveWeight) {
   const Array points = on_a_line({0, 0, 0, 0, 1, 2, 3, 4});
   const Array weights = oa::asarray<float>({1e6, 1, 1, 1, 1, 0, 1e-3, 0});
   for (const Seeding seeding : {Seeding::random, Seeding::kmeans_plus_plus}) {
@@ -226,7 +240,7 @@ TEST_P(KMeans, RandomStartsAreDistinctPointsThatHaveWeight) {
   }
 }
 
-TEST_P(KMeans, AWeightCountsAsCopies) {
+TEST_P(KMeansOptionsAndTypes, AWeightCountsAsCopies) {
   const auto values = random_values(300 * d);
   std::vector<float> copies;
   for (int64_t i = 0; i < 300; ++i) {
@@ -239,7 +253,7 @@ TEST_P(KMeans, AWeightCountsAsCopies) {
   EXPECT_NEAR(weighted.inertia, repeated.inertia, 1e-6 * repeated.inertia);
 }
 
-TEST_P(KMeans, AClusterWithNoWeightIsRelocated) {
+TEST_P(KMeansOptionsAndTypes, AClusterWithNoWeightIsRelocated) {
   const auto result =
       kmeans(on_a_line({0, 4, 100}), 2,
              {.start = on_a_line({1, 100}), .weights = oa::asarray<float>({1, 1, 0})});
@@ -255,7 +269,7 @@ TEST_P(KMeans, PredictsWithSavedCentres) {
   EXPECT_EQ(oa::cluster::predict(on_a_line({}), on_a_line({1})).labels.size(), 0);
 }
 
-TEST_P(KMeans, ProgressIsReportedAndCanCancel) {
+TEST_P(KMeansOptionsAndTypes, ProgressIsReportedAndCanCancel) {
   const Array points = random_points(1001);
   std::vector<std::array<int64_t, 3>> seen;
   const auto watch = [&](const oa::cluster::Progress& at) {
@@ -268,7 +282,7 @@ TEST_P(KMeans, ProgressIsReportedAndCanCancel) {
   EXPECT_EQ(seen, expected);
 }
 
-TEST_P(KMeans, WidensWhenFloat32CannotHoldTheCentres) {
+TEST_P(KMeansOptionsAndTypes, WidensWhenFloat32CannotHoldTheCentres) {
   if (!device().supports(oa::float64)) GTEST_SKIP() << "it needs float64";
   // Neighbours in float32, so their means are not.
   const Array far = on_a_line({1e7, 1e7 + 1, 1e7 + 8, 1e7 + 9});
@@ -283,7 +297,7 @@ TEST_P(KMeans, WidensWhenFloat32CannotHoldTheCentres) {
   }
 }
 
-TEST_P(KMeans, KeepsApartWhatFloat32WouldMerge) {
+TEST_P(KMeansOptionsAndTypes, KeepsApartWhatFloat32WouldMerge) {
   const Array stamps =
       oa::asarray<double>({1.7e9, 1.7e9 + 1, 1.7e9 + 8, 1.7e9 + 9}, {4, 1}, oa::Device("serial"));
   const KMeansOptions options{.placement = {.device = device()}};
@@ -296,7 +310,7 @@ TEST_P(KMeans, KeepsApartWhatFloat32WouldMerge) {
   EXPECT_NEAR(kmeans((stamps - 1.7e9) / 10, 2, options).inertia, 0.01, 1e-7);
 }
 
-TEST_P(KMeans, StatisticsHoldFarFromTheOrigin) {
+TEST_P(KMeansOptionsAndTypes, StatisticsHoldFarFromTheOrigin) {
   const auto statistics =
       oa::cluster::column_statistics(oa::asarray<float>({1e7, 0.1F, -3, 1e7 + 1, 0.1F, 5}, {2, d}));
   EXPECT_THAT(statistics.mean, ElementsAre(1e7 + 0.5, 0.1F, 1));
@@ -310,7 +324,7 @@ void expect_same_fit(const KMeansResult& actual, const KMeansResult& expected) {
   EXPECT_NEAR(actual.inertia, expected.inertia, 1e-6 * expected.inertia);
 }
 
-TEST_P(KMeans, StreamsPointsThatDoNotFit) {
+TEST_P(KMeansOptionsAndTypes, StreamsPointsThatDoNotFit) {
   const oa::Device holder(device().backend() == "serial" ? "openmp,serial" : "serial");
   if (holder == device()) GTEST_SKIP() << "it needs a second device";
   constexpr int64_t n = 30'000;
@@ -400,7 +414,7 @@ TEST_P(Bounds, TakeOtherTypes) {
   if (exhaustive()) expect_no_change(oa::astype(sheet(500), device().default_real()) + 1000, 7);
 }
 
-TEST_P(KMeans, StopsAtTheLimitOrTheTolerance) {
+TEST_P(KMeansOptionsAndTypes, StopsAtTheLimitOrTheTolerance) {
   const Array points = random_points(1001);
   const auto limited = kmeans(points, 5, {.max_iterations = 2});
   EXPECT_EQ(limited.iterations, 2);
@@ -412,7 +426,7 @@ TEST_P(KMeans, StopsAtTheLimitOrTheTolerance) {
   EXPECT_EQ(kmeans(points * 1024, 5, {.tolerance = 0.01}).iterations, loose.iterations);
 }
 
-TEST_P(KMeans, TakesIntegersAndViews) {
+TEST_P(KMeansOptionsAndTypes, TakesIntegersAndViews) {
   const Array table = oa::asarray<std::int32_t>({0, 1, 10, 11, 99, 99, 99, 99}, {2, 4});
   const auto result = kmeans(table[oa::slice(0, 1)].T(), 1);
   EXPECT_EQ(result.centres.dtype(), device().default_real());

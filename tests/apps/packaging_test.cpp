@@ -92,6 +92,8 @@ TEST_F(MovedTree, IsFoundByAnotherProject) {
                                word(OA_CMAKE), word(OA_CONSUMER_DIR), word(OA_GENERATOR),
                                word(OA_COMPILER), word(tree)));
   EXPECT_EQ(output_of(shell, "user/consumer"), "26 10\n");
+  EXPECT_EQ(fs::exists(shell.folder() / "user/ranks"),
+            fs::exists(tree / "lib/libomniarray_mpi.so"));
 }
 
 TEST_F(MovedTree, IsFoundByPkgConfig) {

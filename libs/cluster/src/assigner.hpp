@@ -30,6 +30,9 @@ std::unique_ptr<Assigner> direct_assigner(const Dataset& data, std::int64_t k);
 std::unique_ptr<Assigner> bounded_assigner(const Dataset& data, const Kernels& kernels,
                                            std::int64_t k);
 
+/// Whether it has room for enough bounds to beat the direct one.
+bool bounds_pay(const Dataset& data, std::int64_t k);
+
 /// Sizes and inertia over all ranks, and this rank's labels if there is a place for them.
 Assignment assess(const Dataset& data, Assigner& assigner, const Rows& centres,
                   std::optional<Device> labels_place);

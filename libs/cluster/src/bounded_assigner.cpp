@@ -18,9 +18,10 @@ constexpr double most_shrinkage = 4096;
 /// The most of the points that is gathered at once.
 constexpr int64_t batch_bytes = 4 << 20;
 
-/// The bounds take at most a sixth of the points' size. Neighbours in order share one.
+/// The bounds take at most a sixth of the points' size, or a third of points in bytes. Neighbours
+/// in order share one.
 int64_t group_size_for(const Dataset& data, int64_t k) {
-  const int64_t row_bytes = data.columns * item_size(data.kept().points.dtype());
+  const int64_t row_bytes = data.columns * std::max(item_size(data.kept().points.dtype()), 2);
   const int64_t groups = std::clamp<int64_t>(row_bytes / 6 / item_size(data.real), 1, k);
   return (k + groups - 1) / groups;
 }
@@ -100,10 +101,10 @@ class BoundedAssigner final : public Assigner {
 
   void mark_doubtful(const Array& table, const std::vector<double>& moves) {
     kernels_.find_doubtful.launch(
-        data_.rows,
+        grid_over(data_.rows),
         {out(doubtful_), upper_, lower_, data_.kept().points, in(labels_), table,
          reals_on(data_.device, moves, data_.real), reals_on(data_.device, travelled_, data_.real),
-         k_, std::ssize(travelled_), group_size_, kernels_.margin, kernels_.tiny},
+         data_.rows, k_, std::ssize(travelled_), group_size_, kernels_.margin, kernels_.tiny},
         {.timed = false});
   }
 
@@ -123,10 +124,7 @@ class BoundedAssigner final : public Assigner {
   /// A point that moves is added to its new cluster, and with the opposite weight to its old one.
   void relabel(const std::vector<int64_t>& rows, const Array& table) {
     const Block& all = data_.kept();
-    // The pool keeps a block of each size that it has seen, so there should be few sizes.
-    std::vector<int64_t> padded = rows;
-    padded.resize(std::bit_ceil(rows.size()));
-    const Array points = data_.reals(take(all.points, on_device(padded), 0));
+    const Array points = data_.reals(take(all.points, on_device(rows), 0));
     eval(points);
     const auto nearest = nearest_centre(points, table).to_vector<int64_t>();
     std::vector<int64_t> moved, clusters;
@@ -146,8 +144,11 @@ class BoundedAssigner final : public Assigner {
     tally_.add({.points = take(all.points, positions, 0), .weights = weights}, on_device(clusters));
   }
 
+  /// Padded with zeros to one of a few sizes, since the pool keeps a block of each that it has
+  /// seen.
   template <class T>
-  [[nodiscard]] Array on_device(const std::vector<T>& values) const {
+  [[nodiscard]] Array on_device(std::vector<T> values) const {
+    values.resize(std::bit_ceil(values.size()));
     return asarray(values, {std::ssize(values)}, data_.device);
   }
 
@@ -193,6 +194,12 @@ class BoundedAssigner final : public Assigner {
 };
 
 }  // namespace
+
+bool bounds_pay(const Dataset& data, int64_t k) {
+  // A bound that fails costs a distance to each of its group, and on a short row one of those costs
+  // several of the fused kernel's.
+  return group_size_for(data, k) <= std::max<int64_t>(16, data.columns / 8);
+}
 
 std::unique_ptr<Assigner> bounded_assigner(const Dataset& data, const Kernels& kernels, int64_t k) {
   return std::make_unique<BoundedAssigner>(data, kernels, k);

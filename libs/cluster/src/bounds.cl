@@ -51,12 +51,17 @@ __kernel void try_candidates(__global REAL* outcomes, __global const STORED* poi
                              __global const REAL* candidates, __global const REAL* gaps, long n,
                              long count, REAL margin, REAL tiny) {
   const long i = get_global_id(0);
+  if (i >= n) return;
   __global const STORED* point = points + i * COLUMNS;
   const REAL limit = closest[i] * (1 + 2 * margin) + tiny * tiny;
+  long fetched = i + 1 < n ? 0 : COLUMNS;
   for (long c = 0; c < count; ++c) {
     REAL distance = INFINITY;
     // A candidate that is twice as far from the owner as the point is cannot be nearer to it.
     if (gaps[owners[i] * count + c] / 4 <= limit) {
+      // Sums that stop early throw the hardware's own prefetching off the next point.
+      if (fetched < COLUMNS / 2) prefetch(point + COLUMNS + fetched, COLUMNS / 4);
+      fetched += COLUMNS / 4;
       distance = squared_distance(point, candidates + c * COLUMNS, limit);
       if (sizeof(WIDE) > sizeof(REAL) && distance <= limit) {
         distance = wide_squared_distance(point, candidates + c * COLUMNS, INFINITY);
@@ -75,9 +80,10 @@ __kernel void try_candidates(__global REAL* outcomes, __global const STORED* poi
 __kernel void find_doubtful(__global uchar* doubtful, __global REAL* upper, __global REAL* lower,
                             __global const STORED* points, __global const int* labels,
                             __global const REAL* centres, __global const REAL* moves,
-                            __global const REAL* travelled, long k, long groups,
+                            __global const REAL* travelled, long n, long k, long groups,
                             long group_size, REAL margin, REAL tiny) {
   const long i = get_global_id(0);
+  if (i >= n) return;
   const long own = labels[i];
   __global const STORED* point = points + i * COLUMNS;
   __global REAL* bounds = lower + i * groups;

@@ -55,7 +55,7 @@ Closest::Outcomes Closest::outcomes_of(const Array& candidates) const {
     const int64_t count = candidates.shape(0);
     Array result = empty({count, n}, data_.real, data_.device);
     kernels.try_candidates.launch(
-        n,
+        grid_over(n),
         {out(result), block.points, distances(block), pruning_->owners[block.index], candidates,
          gaps, n, count, kernels.margin, kernels.tiny},
         {.timed = false});

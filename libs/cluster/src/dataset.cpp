@@ -20,7 +20,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr int64_t least_scratch_on_cpu = 8 << 20;
 constexpr int64_t least_scratch_on_gpu = 1 << 30;
 /// No more than a backend stages ahead of its running kernel, so that the two overlap.
-constexpr int64_t most_streamed_at_once = 32 << 20;
+constexpr int64_t most_streamed_at_once = 120 << 20;
 
 }  // namespace
 

@@ -92,8 +92,9 @@ class Fit {
   Run iterate(Rows start, double least_movement, std::optional<Device> labels_place) {
     // The pool would otherwise hold what seeding stored, beside the bounds.
     if (kernels_) data_.device.trim_memory();
+    const bool is_bounded = kernels_ && options_.use_bounds.value_or(bounds_pay(data_, k_));
     const auto assigner =
-        kernels_ ? bounded_assigner(data_, *kernels_, k_) : direct_assigner(data_, k_);
+        is_bounded ? bounded_assigner(data_, *kernels_, k_) : direct_assigner(data_, k_);
     Run run{.centres = std::move(start)};
     while (!run.converged && run.iterations < options_.max_iterations) {
       const auto began = Clock::now();
