@@ -75,7 +75,7 @@ Centres read_once(const std::string& file, const table::Options& options, oa::De
       centres = read_npy(source, holder);
     } else {
       const table::Table table = table::read(source, options);
-      for (const std::string& note : table.notes) terminal.say(file + ": " + note);
+      for (const std::string& note : table.notes) terminal.say(fmt::format("{}: {}", file, note));
       centres = centres_of(table);
     }
     const auto is_positive = [](double scale) { return scale > 0 && std::isfinite(scale); };
@@ -105,10 +105,10 @@ Centres read_centres(const std::string& file, const table::Options& reading, oa:
 
 Centres paired_with(const Centres& centres, const std::vector<table::Column>& columns,
                     Terminal& terminal) {
-  std::vector<table::Column> own;
-  for (const std::string& name : centres.names) own.push_back({own.size(), name});
-  std::vector<std::string> names;
-  for (const table::Column& column : columns) names.push_back(column.name);
+  std::vector<table::Column> own(centres.names.size());
+  for (std::size_t i = 0; i < own.size(); ++i) own[i] = {i, centres.names[i]};
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), &table::Column::name);
   const std::vector<table::Column> found = table::find_names(names, own);
 
   if (found.size() < names.size()) {

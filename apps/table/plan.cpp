@@ -66,10 +66,11 @@ bool names_an_id(std::string_view name) {
          (before >= 'a' && before <= 'z' && name[name.size() - 2] == 'I');
 }
 
-bool holds_ids(Rows rows, const Column& column, const Layout& layout) {
+bool holds_ids(Rows rows, const Column& column, const Layout& layout, const Options& options) {
   // pandas and R write row labels under an empty name.
   if (layout.header && column.index == 0 && column.name.empty()) return true;
-  return names_an_id(column.name) && std::ranges::all_of(rows, [&](const Record& row) {
+  return !options.keep_ids && names_an_id(column.name) &&
+         std::ranges::all_of(rows, [&](const Record& row) {
            return is_digits(row.field(column.index)) || !is_numeric(row.field(column.index));
          });
 }
@@ -125,7 +126,7 @@ void choose_by_contents(Plan& plan, Rows rows, const Options& options) {
                                        column.label(), excerpt(example)));
     } else if (role == Role::text) {
       text.push_back(column.label());
-    } else if (!options.keep_ids && holds_ids(rows, column, plan.layout)) {
+    } else if (holds_ids(rows, column, plan.layout, options)) {
       role = Role::ignored;
       plan.notes.push_back(fmt::format("left out column {}{} as row labels", column.label(),
                                        column.name.empty() ? ", which has no name," : ""));

@@ -40,7 +40,7 @@ struct Options {
   std::optional<std::int64_t> skip_last = {};
   /// Leave out rows that lack a value in a column that is read.
   bool drop_missing = false;
-  /// Read a column even if it looks like an ID.
+  /// Read a column even if it is named like an ID.
   bool keep_ids = false;
   Precision precision = Precision::float64;
   /// Called after each block, with the rows so far.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "cell.hpp"
@@ -15,10 +16,9 @@ using namespace std::string_view_literals;
 /// Such as "Total", "TOTAL:" or "Mean (all)".
 bool is_summary_label(std::string_view field) {
   field = trimmed(field.substr(0, field.find_first_of(":(")));
-  return std::ranges::any_of(
-      std::initializer_list{"total"sv, "totals"sv, "grand total"sv, "subtotal"sv, "sum"sv, "mean"sv,
-                            "average"sv, "overall"sv},
-      [&](auto label) { return spells(field, label); });
+  constexpr std::array labels{"total"sv, "totals"sv, "grand total"sv, "subtotal"sv,
+                              "sum"sv,   "mean"sv,   "average"sv,     "overall"sv};
+  return std::ranges::any_of(labels, [&](auto label) { return spells(field, label); });
 }
 
 /// A label that recurs is a category.

@@ -52,7 +52,7 @@ TEST_F(KMeansCommand, PassesOnTheReadersOptions) {
 
 TEST_F(KMeansCommand, StartsFromWhereItIsTold) {
   // These lead to the worse of the two stable results, which k-means++ would seldom find.
-  shell.write("start.csv", "y,x\n0,4\n2,4\n");
+  shell.write("start.csv", ",y,x\n0,0,4\n1,2,4\n");
   const json result = parse_output(run("points.csv --init start.csv --json"));
   EXPECT_EQ(result["inertia"], 81);
   EXPECT_EQ(result["centres"], (json{{4.5, 0}, {4.5, 2}}));
