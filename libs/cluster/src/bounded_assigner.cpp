@@ -64,7 +64,7 @@ class BoundedAssigner final : public Assigner {
       data_.for_each_block([&](const Block& block) { tally_.add(block, labels(block)); });
       totals_ = tally_.take_totals();
       peaks_ = magnitudes();
-      data_.device.trim_memory();  // of the sum's scratch, which is seldom needed again
+      data_.drop_scratch();  // of the sum, which is seldom needed again
     }
     return totals_;
   }

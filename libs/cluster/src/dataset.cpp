@@ -172,6 +172,13 @@ void Dataset::make_contiguous() {
   kept_.points = dense;
 }
 
+void Dataset::drop_scratch() const {
+  const Device home = kept_.points.device();
+  if (home.info().kind == DeviceKind::cpu && home.memory().cached > least_scratch_on_cpu) {
+    home.trim_memory();
+  }
+}
+
 void Dataset::for_each_block(const std::function<void(const Block&)>& visit) const {
   for (std::size_t index = 0; index < block_count(); ++index) {
     visit(is_streamed ? on_device(kept_block(index)) : kept_block(index));

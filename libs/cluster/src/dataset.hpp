@@ -58,6 +58,8 @@ class Dataset {
   [[nodiscard]] const Block& kept() const { return kept_; }
   /// Grid kernels need the rows next to one another. This copies a view that has them otherwise.
   void make_contiguous();
+  /// Has the pool give back what a phase has left in it, if that is much of the host's memory.
+  void drop_scratch() const;
 
   /// Points in the type of the arithmetic.
   [[nodiscard]] Array reals(const Array& points) const { return cast(points, real); }

@@ -90,8 +90,7 @@ class Fit {
   }
 
   Run iterate(Rows start, double least_movement, std::optional<Device> labels_place) {
-    // The pool would otherwise hold what seeding stored, beside the bounds.
-    if (kernels_) data_.device.trim_memory();
+    data_.drop_scratch();  // of seeding, which bounds and labels would come on top of
     const bool is_bounded = kernels_ && options_.use_bounds.value_or(bounds_pay(data_, k_));
     const auto assigner =
         is_bounded ? bounded_assigner(data_, *kernels_, k_) : direct_assigner(data_, k_);
