@@ -87,6 +87,15 @@ Tile Planner::patch_tile(int axis, bool packed) const {
   return {.inner = {last, width}, .outer = {axis, tile_side, 1, threads}};
 }
 
+// Whether a plain map steps over elements, as it does for a part of complex numbers. Packs would
+// put each thread's access in a sector of its own.
+bool Planner::skips_elements() const {
+  const LoopTraits& root = analysis_.loops[0];
+  return !root.has_reductions_inside && std::ranges::any_of(root.accesses, [&](int value) {
+    return std::abs(program_.stride(launch_, program_[value].index, analysis_.last_axis(0))) > 1;
+  });
+}
+
 Tile Planner::map_tile() const {
   const int size = tile_size(0, tuning_.map_bytes);
   if (rows_ < tuning_.saturation() * size) return {};
@@ -96,7 +105,7 @@ Tile Planner::map_tile() const {
       const Tile patch = patch_tile(transposed, packed);
       if (fits(patch.inner) && fits(patch.outer)) return patch;
     }
-    return line_tile(0, size, packed);
+    return line_tile(0, size, packed && !skips_elements());
   };
   const Tile packed = candidate(true);
   return is_aligned(packed, true) ? packed : candidate(false);

@@ -39,6 +39,7 @@ class Planner {
   [[nodiscard]] int size_limit(int loop) const;
   [[nodiscard]] int pack_width(int loop, int axis) const;
   [[nodiscard]] int transposed_axis() const;
+  [[nodiscard]] bool skips_elements() const;
   [[nodiscard]] bool reuses_along(int loop, int axis) const;
   [[nodiscard]] bool fits(const AxisTile& tile) const;
   [[nodiscard]] bool is_aligned(const Tile& tile, bool with_offsets) const;
