@@ -15,15 +15,6 @@ Array safe_scale(const Array& size, double small) {
 
 }  // namespace
 
-/// Unlike `hypot`, this has the same bits on every device, and a CPU computes it in line.
-Array length_of(const Parts& z) {
-  const DType dtype = z.re.dtype();
-  const Array exponent = bounded_exponent(larger_part(z));
-  const Array scale = power_of_two(-exponent, dtype);
-  const Array length = sqrt(square(z.re * scale) + square(z.im * scale));
-  return where(isinf(z.re) | isinf(z.im), infinity, length * power_of_two(exponent, dtype));
-}
-
 Parts product_of(const Parts& a, const Parts& b) {
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }

@@ -48,7 +48,6 @@ inline Parts chosen(const Array& condition, const Parts& a, const Parts& b) {
 
 inline Array larger_part(const Parts& z) { return maximum(abs(z.re), abs(z.im)); }
 
-Array length_of(const Parts& z);
 Parts product_of(const Parts& a, const Parts& b);
 Parts quotient_of(const Parts& a, const Parts& b);
 Parts integer_power_of(const Parts& z, int exponent);

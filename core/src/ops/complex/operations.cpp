@@ -102,7 +102,7 @@ Array apply_complex(std::string_view operation, oa_operation opcode, DType dtype
     return from_parts(chosen(*operands.begin()->array(), number(1), number(2)));
   }
   const Number a = number(0);
-  if (opcode == OA_OP_ABS) return length_of(a);
+  if (opcode == OA_OP_ABS) return hypot(a.re, a.im);
   if (const std::optional<Parts> result = unary(opcode, a)) return from_parts(*result);
   const Number b = number(operands.size() - 1);
   switch (opcode) {
