@@ -32,7 +32,7 @@ ENOUGH_SECONDS = 0.03
 # A large case that wins by less than this is timed again, and each side keeps its least median.
 CLOSE_RATIO = 1.1
 ROUNDS = 3
-SLOW_CHECK_SECONDS = 3
+SLOW_CHECK_SECONDS = 10
 
 
 @dataclass
@@ -144,7 +144,9 @@ def _check(bench: ours.Program, kind: Kind, cases: list[Case]) -> list[Case]:
     os.environ["OMP_WAIT_POLICY"] = "passive"
     with tempfile.TemporaryDirectory() as folder:
         peer = _Peer(kind, Path(folder))
-        for result, case in zip(bench.results([c.name for c in cases]), cases, strict=True):
+        by_name = {case.name: case for case in cases}
+        for result in bench.results(list(by_name)):
+            case = by_name[result.name]
             case.has_arrays = bool(result.arrays)
             with _logged(f"The peer's first {case.name}", SLOW_CHECK_SECONDS):
                 outcome = result.error or attempt(peer.difference, case, result)
