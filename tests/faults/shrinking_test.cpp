@@ -58,9 +58,9 @@ Outcome compile(const fs::path& folder, const std::vector<std::string>& bodies,
       "using namespace omniarray;\nint main() {\n";
   for (const std::string& body : bodies) text += "{\n" + body + "}\n";
   write_text(folder / "pasted.cpp", text + "}\n");
+  const std::string core = OA_SOURCE_DIR "/core/";
   std::vector<std::string> command = {OA_COMPILER, "-std=c++20", folder / "pasted.cpp",
-                                      "-I" OA_SOURCE_DIR "/core/include",
-                                      "-I" OA_SOURCE_DIR "/core/abi"};
+                                      "-I" + core + "include", "-I" + core + "abi"};
   command.insert(command.end(), options.begin(), options.end());
   return Process(command, {}).finish();
 }

@@ -24,7 +24,7 @@ Model counting(DType dtype, std::int64_t count, int start, int step) {
 
 Term constant(TermSource& draw, const Term& x) {
   const DType dtype = x.dtype();
-  const Shape shape = x.shape();
+  const Shape& shape = x.shape();
   const int choice = draw.below(5);
   const int number = dtype == bool_ ? 1 : draw.below(100);
   if (choice == 0) return {Model::filled(dtype, shape, 0), OA_CODE(zeros_like(x()), x)};
@@ -66,7 +66,7 @@ Term diagonal(TermSource& draw, const Term& x) {
 
 Term random_numbers(TermSource& draw, const Term& x) {
   const int seed = draw.below(100);
-  const Shape shape = x.shape();
+  const Shape& shape = x.shape();
   const auto stream = [&](DType dtype, Real (*finish)(std::uint64_t)) {
     return tabulated(dtype, shape, [&](std::int64_t i) { return finish(philox_word(seed, i)); });
   };

@@ -177,6 +177,7 @@ class Writer {
     const std::string list = spelled(chosen);
     statements_.push_back({"eval(" + list.substr(1, list.size() - 2) + ");", [chosen] {
                              std::vector<Array> arrays;
+                             arrays.reserve(chosen.size());
                              for (const Term& term : chosen) arrays.push_back(term());
                              eval(arrays);
                              return Array();
