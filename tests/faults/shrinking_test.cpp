@@ -104,18 +104,21 @@ TEST(RandomPrograms, ShrinkToWhatMakesThemFail) {
   const auto fails = [](const Program& program) {
     return static_cast<bool>(mentions(program.text(), {"cumulative_sum(", " -= "}));
   };
-  int shrunken = 0;
-  for (std::uint64_t seed = 0; shrunken < 5; ++seed) {
+  std::vector<std::ptrdiff_t> before;
+  std::vector<std::ptrdiff_t> after;
+  for (std::uint64_t seed = 0; after.size() < 21; ++seed) {
     const Program program(everything(), seed);
     if (!fails(program)) continue;
-    ++shrunken;
     const Program simplest = shrunk(everything(), program, fails, std::chrono::hours(1));
     EXPECT_TRUE(fails(simplest));
-    EXPECT_GT(program.text().size(), 1500);
-    // Two statements, of which one that wraps a vector takes three lines.
-    EXPECT_LE(line_count(simplest.text()), 4) << simplest.text();
-    EXPECT_LT(simplest.text().size(), 400) << simplest.text();
+    before.push_back(line_count(program.text()));
+    after.push_back(line_count(simplest.text()));
   }
+  // Two lines would do. The search is local, so now and then it stops at a few more.
+  std::ranges::sort(after);
+  EXPECT_LE(after[after.size() / 2], 3);
+  EXPECT_LE(after.back(), 8);
+  EXPECT_GE(std::ranges::min(before), 20);
 }
 
 TEST(RandomPrograms, PrintAShortProgramThatShowsAPluginsFault) {

@@ -56,7 +56,10 @@ class Shrinker {
   }
 
   void lower(std::int64_t& number) {
-    for (std::int64_t step = number; step > 0; step /= 2) {
+    // Small numbers choose among kinds, of which any may do. Large ones are sizes.
+    constexpr std::int64_t most_kinds = 16;
+    for (std::int64_t kind = 0; kind < std::min(number, most_kinds); ++kind) attempt(number, kind);
+    for (std::int64_t step = number / 2; step > 0; step /= 2) {
       if (step <= number) attempt(number, number - step);
     }
   }

@@ -59,7 +59,10 @@ Term TermSource::any_variable() {
   return variables.empty() ? fresh(shape_) : variables[among(labels)];
 }
 
-Term TermSource::real_valued(const Term& x) { return x.imaginary ? part_of(x, one_in(2)) : x; }
+Term TermSource::real_valued(const Term& x) {
+  const bool is_imaginary = one_in(2);  // always drawn, so that later choices keep their places
+  return x.imaginary ? part_of(x, is_imaginary) : x;
+}
 
 Term TermSource::filling(const Shape& shape) { return broadcast(operand(shape), shape); }
 

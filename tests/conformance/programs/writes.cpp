@@ -82,6 +82,7 @@ Code updated(TermSource& draw, const Compound& compound, const Term& target, Ter
 }
 
 Code from_source(TermSource& draw, const Recipe& recipe, const Term& whole, const Term& target) {
+  const Chooser::Part part(draw);
   const Term source = source_for(draw, whole, target);
   const int choice = draw.below(recipe.has(maths) ? 8 : 6);
   if (choice < 3) return assigned(target, source);
@@ -97,8 +98,7 @@ void scatter(const Model& target, const Model& positions, const Model& values) {
 }
 
 Code through_selection(TermSource& draw, const Recipe& recipe, const Term& whole,
-                       const Term& target) {
-  const Term positions = selection(draw, numbered(target));
+                       const Term& target, const Term& positions) {
   const Term chosen = elements_at(target, positions);
   Code code = from_source(draw, recipe, whole, chosen);
   scatter(target.model, positions.model, chosen.model);
@@ -155,7 +155,13 @@ Code some_write(TermSource& draw, const Recipe& recipe) {
     store(target, Model::scalar(number, target.dtype()), none);
     return statement_of(OA_CODE(fill(target(), number), target, number));
   }
-  if (choice > 11 && recipe.has(gathers)) return through_selection(draw, recipe, whole, target);
+  std::optional<Term> positions;
+  {
+    // Used or not, so that shrinking can drop the selection and keep the source.
+    const Chooser::Part part(draw);
+    if (choice > 11 && recipe.has(gathers)) positions = selection(draw, numbered(target));
+  }
+  if (positions) return through_selection(draw, recipe, whole, target, *positions);
   if (target.imaginary) return from_source(draw, recipe, whole, target);
   if (choice == 11 && recipe.has(gathers)) return along_axis(draw, whole, target);
   if (choice == 10 && recipe.has(creations)) return from_generator(draw, target);
