@@ -6,7 +6,7 @@ endif()
 
 omniarray_add_companion(sort_highway rows.cpp)
 target_compile_options(omniarray_sort_highway PRIVATE -O3)
-# A run path serves only direct needs, so a bundled libhwy must be one.
-target_link_libraries(omniarray_sort_highway PRIVATE hwy::hwy_contrib
-  -Wl,--push-state,--no-as-needed hwy::hwy -Wl,--pop-state)
+target_link_libraries(omniarray_sort_highway PRIVATE hwy::hwy_contrib)
+# Only the older kind of run path also serves what a bundled library needs, here libhwy.
+target_link_options(omniarray_sort_highway PRIVATE -Wl,--disable-new-dtags)
 add_dependencies(omniarray_plugins omniarray_sort_highway)
