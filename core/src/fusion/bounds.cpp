@@ -16,6 +16,33 @@ constexpr double max_pinned_bytes = 128 << 20;
 /// An input smaller than this weighs little more than the node that holds it.
 constexpr std::uint64_t min_watched_bytes = 16 << 10;
 
+// All that has been recorded. Guarded by Lock::graph.
+std::uint64_t all_nodes = 0;
+double all_bytes = 0;
+
+/// The sums over sources count a node once for each path to it, so they double at every step of a
+/// graph that reuses its results. What has been recorded since its oldest node is a second bound.
+void weigh(Value& value) {
+  value.nodes_before = all_nodes++;
+  value.bytes_before = all_bytes;
+  all_bytes += static_cast<double>(value.bytes());
+  for (const Source& source : value.node->sources) {
+    const Value& input = *source.value;
+    const bool is_leaf = !input.node || input.node->sources.empty();
+    value.weight += input.node ? input.weight : 0;
+    value.span += input.node ? input.span : static_cast<double>(input.bytes());
+    if (is_leaf) {
+      all_nodes += input.node ? 1 : 0;
+      all_bytes += static_cast<double>(input.bytes());
+    } else {
+      value.nodes_before = std::min(value.nodes_before, input.nodes_before);
+      value.bytes_before = std::min(value.bytes_before, input.bytes_before);
+    }
+  }
+  value.weight = std::min<std::uint64_t>(value.weight, all_nodes - value.nodes_before);
+  value.span = std::min(value.span, all_bytes - value.bytes_before);
+}
+
 double pinned_bytes(const Trace& trace) {
   double bytes = 0;
   for (const Trace::Entry& entry : trace.entries()) {
@@ -35,9 +62,15 @@ ValuePtr find_cut(const ValuePtr& value) {
   Trace trace;
   trace.add(value);
   value->weight = trace.of(*value).nodes;
-  value->span = 0;
+  // Pending values hold no memory, so the next look can wait until as much again is recorded.
+  double filled = 0;
   for (const Trace::Entry& entry : trace.entries())
-    value->span += static_cast<double>((*entry.value)->bytes());
+    filled += (*entry.value)->node ? 0 : static_cast<double>((*entry.value)->bytes());
+  for (const Trace::Entry& entry : trace.entries()) {
+    Value& part = **entry.value;
+    part.span = std::min(part.span, filled);
+    part.bytes_before = std::max(part.bytes_before, all_bytes - filled);
+  }
   const double pinned = pinned_bytes(trace);
   if (pinned > max_pinned_bytes && is_worth_evaluating(*value, pinned)) return value;
   if (value->weight <= max_pending_nodes) return nullptr;
@@ -119,6 +152,7 @@ class Summaries {
 }  // namespace
 
 void bound_graph(const ValuePtr& value, std::unique_lock<std::mutex>& lock) {
+  weigh(*value);
   const bool may_be_large = value->weight > max_pending_nodes || value->span > max_pinned_bytes;
   const ValuePtr cut = may_be_large ? find_cut(value) : nullptr;
   std::vector<ValuePtr> hoarders;

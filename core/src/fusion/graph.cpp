@@ -35,7 +35,7 @@ ValuePtr record(DeviceState& device, DType dtype, const Dims& shape, Node node) 
 void record(const ValuePtr& value) {
   if (value->size == 0) return value->node.reset();
   Node& node = *value->node;
-  const bool runs_at_once = protect_from_sharers(node, value->bytes());
+  bool runs_at_once = protect_from_sharers(node, value->bytes());
   value->may_fail = node.kind == NodeKind::check_index;
   value->awaits_promise = node.kind == NodeKind::promise;
   if (node.kind == NodeKind::constant && node.scalar == 0) value->index_bound = 1;
@@ -48,8 +48,8 @@ void record(const ValuePtr& value) {
     Value& input = *source.value;
     value->may_fail = value->may_fail || input.may_fail;
     value->awaits_promise = value->awaits_promise || (input.node && input.awaits_promise);
-    value->weight += input.node ? input.weight : 0;
-    value->span += input.node ? input.span : static_cast<double>(input.bytes());
+    // Another thread may have shared it a moment ago.
+    runs_at_once = runs_at_once || input.sharers > 0;
     if (input.storages > 0) add_reader(input, value);  // nothing else can be written
   }
   bound_graph(value, lock);

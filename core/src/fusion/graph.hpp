@@ -103,10 +103,13 @@ struct Value {
   /// 0 until a kernel computes this without storing it, while something else may need it too. Then
   /// one more than the highest among the values behind it, up to `last_generation`.
   int generation = 0;
-  /// Upper bounds on the pending nodes behind this, and on the bytes that they and their inputs
-  /// span.
+  /// Upper bounds on the pending nodes behind this, and on the bytes of their inputs and of those
+  /// that were recorded since the graph was last measured.
   int weight = 0;
   double span = 0;
+  /// The counts of all the nodes and bytes that had been recorded before the oldest of those.
+  std::uint64_t nodes_before = 0;
+  double bytes_before = 0;
   /// The last Trace that saw this, and its number there.
   std::uint64_t traced_in = 0;
   int traced_as = 0;
