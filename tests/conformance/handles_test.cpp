@@ -2,6 +2,8 @@
 #include <dlfcn.h>
 #include <dlpack/dlpack.h>
 
+#include <thread>
+
 #include "support/backends.hpp"
 #include "support/capabilities.hpp"
 #include "support/checks.hpp"
@@ -77,6 +79,22 @@ TEST_P(Handles, TheMemoryStaysInPlaceUntilTheLastLoanEnds) {
   const Profile profile;
   const Array lazy = x + 1;
   EXPECT_EQ(profile.report().launches, 0);
+}
+
+TEST_P(Handles, ThreadsThatBorrowAtOnceGetTheSameMemory) {
+  for (int round = 0; round < 20; ++round) {
+    const Array x = arange(100000, int32) + round;
+    const Array copy = x.copy();  // so that the contents must move
+    std::array<std::optional<SharedMemory>, 4> loans;
+    {
+      std::vector<std::jthread> threads;
+      threads.reserve(loans.size());
+      for (auto& loan : loans) threads.emplace_back([&] { loan.emplace(x); });
+      EXPECT_TRUE(holds(min(x), {static_cast<Real>(round)}));
+    }
+    for (const auto& loan : loans) EXPECT_EQ(loan->handle(), x.descriptor().buffer);
+    EXPECT_NE(copy.descriptor().buffer, x.descriptor().buffer);
+  }
 }
 
 TEST_P(Handles, KnownIndicesAreCheckedAgainOnceTheOutsideCouldChangeThem) {

@@ -59,6 +59,12 @@ TEST_P(Wrapping, WritesAreInTheMemoryWhenTheCallReturns) {
   EXPECT_EQ(values, counting(4));
 }
 
+TEST_P(Wrapping, AWriteWithABadIndexBehindItThrowsAndStoresNothing) {
+  std::vector<std::int32_t> values(2);
+  OA_EXPECT_ERROR(wrap(values).assign(take(arange(1, 4), asarray({0, 99}))), IndexError, "99");
+  EXPECT_EQ(values, (std::vector{0, 0}));
+}
+
 TEST_P(Wrapping, TwoArraysOverOneMemoryOverlapAsViewsDo) {
   std::vector<std::int32_t> values(20000, 1);
   const std::span all(values);

@@ -54,7 +54,7 @@ OA_API Array wrap_native(void* handle, const Shape& shape, DType dtype, WrapOpti
 class OA_API SharedMemory {
  public:
   /// Computes `x`, and throws any error behind it. On a device, that work may still be in the
-  /// queue. As far as other threads are concerned, this writes `x`.
+  /// queue.
   explicit SharedMemory(const Array& x);
 
   /// The shape, the strides, and the offset from handle().

@@ -119,14 +119,17 @@ void add_elementwise(Table& table) {
 #undef OA_1
 #undef OA_2
 
-                                                              table.add(
-                                                                  "update(target, result, /)",
-                                                                  +[](In target, In result) {
-                                                                    detail::check_update(
-                                                                        "update in place", target,
-                                                                        result);
-                                                                    target.assign(result);
-                                                                  });
+                                                  table.add(
+                                                      "update(target, result, /)",
+                                                      +[](In target, In result) {
+                                                        detail::check_update("update in place",
+                                                                             target, result);
+                                                        if (result.shape() != target.shape())
+                                                          throw ShapeError(
+                                                              "update in place: the result does "
+                                                              "not have the shape of the target");
+                                                        target.assign(result);
+                                                      });
   table.add("floor_divide(x1, x2, /)", floor_quotient);
   table.add("fma(x1, x2, x3, /)", omniarray::fma);
   table.add("ldexp(x, exponent, /)", omniarray::ldexp);

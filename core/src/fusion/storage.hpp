@@ -1,6 +1,9 @@
 // What views share, and what writes change.
 #pragma once
 
+#include <array>
+#include <mutex>
+
 #include "fusion/graph.hpp"
 
 namespace omniarray::detail {
@@ -8,17 +11,17 @@ namespace omniarray::detail {
 class Storage {
  public:
   explicit Storage(ValuePtr value) { rebind(std::move(value)); }
-  ~Storage() { --value_->storages; }
+  ~Storage() { --value()->storages; }
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
 
-  [[nodiscard]] const ValuePtr& value() const { return value_; }
+  [[nodiscard]] const ValuePtr& value() const { return cells_[current_]; }
 
-  [[nodiscard]] bool is_shared() const { return value_->sharers > 0; }
+  [[nodiscard]] bool is_shared() const { return value()->sharers > 0; }
 
   /// Whether `layout` names every element, in order.
   [[nodiscard]] bool is_covered_by(const Layout& layout) const {
-    return layout.offset == 0 && layout.size() == value_->size && layout.is_contiguous();
+    return layout.offset == 0 && layout.size() == value()->size && layout.is_contiguous();
   }
 
   /// Writes `update` to the elements that `layout` names. Whatever was computed from the old
@@ -37,8 +40,19 @@ class Storage {
   /// Makes sure that the contents are filled, and that nothing but `update` reads them.
   void make_private(const Value* update = nullptr);
 
+  /// Counts one more sharer of the contents, and returns them. Other threads may read meanwhile.
+  ValuePtr share();
+
  private:
-  ValuePtr value_;
+  /// Tries to leave no reader but `update` with the contents, where that is cheaper than a copy.
+  bool settle_readers(const Value* update);
+  [[nodiscard]] ValuePtr filled_copy() const;
+
+  /// When `share` must move the contents, a reader may still be looking at the other cell. The next
+  /// write clears that.
+  std::array<ValuePtr, 2> cells_;
+  std::atomic<int> current_ = 0;
+  std::mutex sharing_;
 };
 
 }  // namespace omniarray::detail

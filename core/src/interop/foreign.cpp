@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <omniarray/creation.hpp>
+#include <utility>
 
 #include "runtime/mutex.hpp"
 #include "runtime/status.hpp"
@@ -21,15 +22,20 @@ class Lender {
   ~Lender() {
     // Unlike std::mutex, POSIX lets the holder try.
     pthread_mutex_t* graph = mutex(Lock::graph).native_handle();
-    if (pthread_mutex_trylock(graph) != 0) {
+    // An owner may hold another wrapped array, and so on without limit.
+    thread_local int depth = 0;
+    if (depth == max_depth || pthread_mutex_trylock(graph) != 0) {
       callback_queue().push(std::move(release_));
       return;
     }
     pthread_mutex_unlock(graph);
-    release_();
+    ++depth;
+    std::exchange(release_, nullptr)();
+    --depth;
   }
 
  private:
+  static constexpr int max_depth = 32;
   std::function<void()> release_;
 };
 

@@ -13,10 +13,8 @@ struct SharedMemory::State {
     evaluate_for_reading(storage->value());
     // Memory that was promised not to change needs no protection from one who may only read it.
     is_counted = !is_read_only || !storage->value()->lender || storage->is_shared();
-    if (is_counted) storage->make_private();
-    value = storage->value();
+    value = is_counted ? storage->share() : storage->value();
     descriptor = describe(view.layout, view.dtype, value->buffer.get(), device.is_host());
-    if (is_counted) ++value->sharers;
   }
   ~State() {
     if (is_counted) --value->sharers;

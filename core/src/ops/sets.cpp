@@ -9,6 +9,7 @@
 #include "ops/compaction.hpp"
 #include "ops/operands.hpp"
 #include "ops/scatter.hpp"
+#include "ops/unshared.hpp"
 
 namespace omniarray {
 
@@ -22,7 +23,7 @@ constexpr std::int64_t few_pairs = 1 << 16;
 /// Its table of integers has at most this many bytes for each element of its operands.
 constexpr std::uint64_t table_bytes_per_element = 8;
 
-Array flattened(const Array& x) { return reshape(x, {x.size()}); }
+Array flattened(const Array& x) { return reshape(detail::unshared(x), {x.size()}); }
 
 Array ascending_order(const Array& flat) {
   if (!is_complex(flat.dtype())) return argsort(flat);

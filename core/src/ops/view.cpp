@@ -107,7 +107,9 @@ void check_same_device(std::string_view operation, const DeviceState& a, const D
 
 void check_writable(std::string_view operation, const View& view) {
   if (view.is_read_only)
-    fail<ValueError>(operation, "a broadcast view is read-only; write to a copy()");
+    fail<ValueError>(
+        operation,
+        "the array is read-only, being a broadcast view or constant memory; write to a copy()");
 }
 
 void check_broadcast(std::string_view operation, const Dims& from, const Dims& to) {

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "ops/complex/functions.hpp"
+#include "ops/unshared.hpp"
 
 namespace omniarray::detail {
 namespace {
@@ -87,7 +88,7 @@ Parts converted_parts(std::string_view operation, DeviceState& device, const Ope
     return {part(value.real()), part(value.imag())};
   }
   const Parts parts = parts_of(*operand.array());
-  return {part(parts.re), part(parts.im)};
+  return {part(unshared(parts.re)), part(unshared(parts.im))};
 }
 
 Array apply_complex(std::string_view operation, oa_operation opcode, DType dtype,
