@@ -13,6 +13,17 @@ def as_device(device: Device | str | None) -> Device:
     return device if isinstance(device, Device) else Device(device)
 
 
+def as_dtype(dtype: Any) -> DType:
+    """Also takes Python's and NumPy's types, and their names."""
+    if isinstance(dtype, DType):
+        return dtype
+    own = getattr(dtype, "__name__", None) or str(dtype)
+    name = {"int": "int64", "float": "float64", "complex": "complex128"}.get(own, own)
+    if name not in DType.__members__:
+        raise TypeError(f"{own} is not an element type")
+    return DType[name]
+
+
 def default_types(device: Device) -> dict[str, DType]:
     is_wide = device.supports(DType.float64)
     return {

@@ -34,6 +34,37 @@ def to_numpy(self: Array, dtype: Any = None, copy: bool | None = None) -> Any:
     return numpy.array(numpy.from_dlpack(self), dtype=dtype, copy=copy)
 
 
+# NumPy's names for the operators, with ours.
+_OPERATORS = {
+    "power": "pow",
+    "left_shift": "bitwise_left_shift",
+    "right_shift": "bitwise_right_shift",
+} | {
+    name: name
+    for name in (
+        *("add", "subtract", "multiply", "divide", "floor_divide", "remainder", "matmul"),
+        *("equal", "not_equal", "less", "less_equal", "greater", "greater_equal"),
+        *("bitwise_and", "bitwise_or", "bitwise_xor"),
+    )
+}
+
+
+def apply_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+    """`ndarray + Array` is ours. All else is NumPy's, so that `ndarray += Array` writes."""
+    if method == "__call__" and not options and ufunc.__name__ in _OPERATORS:
+        return _core.functions[_OPERATORS[ufunc.__name__]](*inputs)
+
+    def convert(value: Any, is_written: bool) -> Any:
+        copy = False if is_written else None
+        return to_numpy(value, copy=copy) if isinstance(value, Array) else value
+
+    options = {name: convert(value, False) for name, value in options.items()}
+    if "out" in options:
+        options["out"] = tuple(convert(value, True) for value in options["out"])
+    arguments = (convert(value, method == "at" and n == 0) for n, value in enumerate(inputs))
+    return getattr(ufunc, method)(*arguments, **options)
+
+
 def unpickle(dtype: str, shape: tuple[int, ...], elements: bytes) -> Array:
     """Pickles name this function, so it keeps its place and its parameters.
 
@@ -63,7 +94,8 @@ def format_as(self: Array, spec: str) -> str:
 for _name, _member in {
     "__array__": to_numpy,
     "__array_namespace__": namespace,
-    "__array_priority__": 100,  # so that `ndarray + Array` is ours to answer
+    "__array_ufunc__": apply_ufunc,
+    "__contains__": lambda self, value: bool(_functions.any(self == value)),
     "__copy__": lambda self: self.copy(),
     "__deepcopy__": lambda self, memo: self.copy(),
     "__dlpack__": _dlpack.export,

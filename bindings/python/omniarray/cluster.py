@@ -2,7 +2,6 @@
 
 import importlib
 import inspect
-import secrets
 import sys
 import warnings
 from typing import Any
@@ -12,6 +11,7 @@ from ._asarray import asarray
 from ._core import Array, Device
 from ._functions import to_device
 from ._info import as_device
+from .random import _seed
 
 
 class KMeans:
@@ -60,7 +60,7 @@ class KMeans:
             else int(self.n_init),
             max_iterations=self.max_iter,
             tolerance=self.tol,
-            seed=secrets.randbits(64) if self.random_state is None else self.random_state,
+            seed=_seed(self.random_state),
             is_random=method == "random",
             start=data.beside(None if method else self.init),
             weights=data.beside(sample_weight),

@@ -1,7 +1,9 @@
 """Random numbers, made on the device and fused like any elementwise work."""
 
+import operator
 import secrets
 from collections.abc import Sequence
+from typing import Any
 
 from . import _core, _functions
 from ._core import Array, Device, DType
@@ -10,11 +12,22 @@ _Shape = int | Sequence[int]
 _Place = Device | str | None
 
 
+def _seed(seed: Any) -> int:
+    """A fresh one for None, and one drawn from a generator of NumPy's."""
+    if seed is None:
+        return secrets.randbits(64)
+    if hasattr(seed, "bytes"):
+        return int.from_bytes(seed.bytes(8), "little")
+    if not 0 <= operator.index(seed) < 2**64:
+        raise ValueError(f"a seed must be from 0 to 2**64 - 1, not {seed}")
+    return operator.index(seed)
+
+
 class Generator:
     """A Philox stream. A seed gives the same uniforms and integers on every backend."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._stream = _core.Stream(secrets.randbits(64) if seed is None else seed)
+        self._stream = _core.Stream(_seed(seed))
 
     def uniform(
         self,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <unistd.h>
 
 #include <omniarray/dynamic.hpp>
 
@@ -18,13 +19,32 @@ void bind_dlpack(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_cluster(nb::module_& module);
 
+class ReleasedGil {
+ public:
+  ReleasedGil() = default;
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+  /// At exit, Python before 3.14 ends a daemon thread here by unwinding it, which would abort the
+  /// process. The thread sleeps instead, as it does in later versions.
+  ~ReleasedGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 /// Any call into the library may wait for a thread that needs the GIL.
 template <class Body>
 auto without_gil(const Body& body) {
-  const nb::gil_scoped_release release;
+  const ReleasedGil release;
   return body();
 }
-using ReleasesGil = nb::call_guard<nb::gil_scoped_release>;
+using ReleasesGil = nb::call_guard<ReleasedGil>;
 
 /// Runs `body` with the GIL, from any thread, unless the interpreter has ended.
 template <class Body>

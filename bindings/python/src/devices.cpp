@@ -66,6 +66,7 @@ void bind_device(nb::module_& module) {
   module.def("devices", devices, ReleasesGil(),
              "Every usable device, best first. This starts every driver.");
   module.def("default_device", default_device, ReleasesGil(), "Where new arrays go.");
+  nb::implicitly_convertible<std::string_view, Device>();
   module.def("set_default_device", set_default_device, "device"_a);
   module.def("synchronize", synchronize, ReleasesGil(),
              "Waits for all the work that has been started, and its callbacks.");

@@ -8,14 +8,14 @@ namespace omniarray::python {
 namespace {
 
 /// Where this thread's direct call keeps the GIL's release, until that has happened.
-thread_local std::optional<nb::gil_scoped_release>* kept = nullptr;
+thread_local std::optional<ReleasedGil>* kept = nullptr;
 
 template <class Body>
 Array keeping_gil(const Body& body) {
   struct Scope {
     // Freeing an array may run Python code that makes a call of its own.
     ~Scope() { kept = outer; }
-    std::optional<nb::gil_scoped_release> release;
+    std::optional<ReleasedGil> release;
     decltype(kept) outer = std::exchange(kept, &release);
   } scope;
   return body();

@@ -3,6 +3,7 @@
 
 #include <omniarray/dlpack.hpp>
 #include <omniarray/interop.hpp>
+#include <omniarray/manipulation.hpp>
 
 #include "bindings.hpp"
 
@@ -41,7 +42,11 @@ std::optional<Array> consume(nb::handle capsule, std::optional<Device> device) {
   auto* tensor = tensor_in<Tensor>(capsule.ptr());
   if (tensor == nullptr) return {};
   PyCapsule_SetName(capsule.ptr(), used_name<Tensor>);
-  return without_gil([&] { return from_dlpack(tensor, device); });
+  return without_gil([&] {
+    const Array x = from_dlpack(tensor, device);
+    // As in NumPy: the older form cannot say that its owner, such as JAX, forbids writes.
+    return is_versioned<Tensor> ? x : broadcast_to(x, x.shape());
+  });
 }
 
 }  // namespace

@@ -35,6 +35,17 @@ PyObject* type_for(const std::exception& error) {
   return is<DeviceError>(error) ? device_error : PyExc_RuntimeError;
 }
 
+/// Raising adds the caller's frame to an exception. If that frame holds the event that holds the
+/// exception, the collector could not see the cycle.
+nb::object copy_of(nb::handle exception) {
+  try {
+    const nb::object copy = nb::module_::import_("copy").attr("copy")(exception);
+    return copy.attr("with_traceback")(exception.attr("__traceback__"));
+  } catch (const nb::python_error&) {
+    return nb::borrow(exception);
+  }
+}
+
 }  // namespace
 
 void raise_current() noexcept {
@@ -43,7 +54,8 @@ void raise_current() noexcept {
   } catch (nb::python_error& error) {
     error.restore();
   } catch (const PythonError& error) {
-    PyErr_SetObject(nb::handle(error.exception.get()).type().ptr(), error.exception.get());
+    const nb::object own = copy_of(error.exception.get());
+    PyErr_SetObject(own.type().ptr(), own.ptr());
   } catch (const std::exception& error) {
     // A message may quote a path or a compiler, in any encoding.
     const nb::object message = nb::steal(PyUnicode_DecodeFSDefault(error.what()));

@@ -10,6 +10,14 @@
 namespace omniarray::python {
 namespace {
 
+/// Whether all that goes by position is an array or a number.
+bool takes_operands(const dynamic::Function& function) {
+  constexpr std::array<std::string_view, 6> others{"where",       "clip", "fma",
+                                                   "if_positive", "isin", "searchsorted"};
+  return function.unary() != nullptr || function.binary() != nullptr ||
+         std::ranges::count(others, function.name()) != 0;
+}
+
 nb::object call(const dynamic::Function& function, PyObject* const* objects, std::size_t positional,
                 PyObject* names) {
   const std::size_t count = positional + (names != nullptr ? PyTuple_GET_SIZE(names) : 0);
@@ -32,7 +40,9 @@ nb::object call(const dynamic::Function& function, PyObject* const* objects, std
         n < positional
             ? ""
             : nb::cast<std::string_view>(nb::handle(PyTuple_GET_ITEM(names, n - positional)));
-    arguments.push_back({name, converter.value(objects[n])});
+    std::optional<dynamic::Value> operand;
+    if (n < positional && takes_operands(function)) operand = converter.operand(objects[n]);
+    arguments.push_back({name, operand ? std::move(*operand) : converter.value(objects[n])});
   }
   dynamic::Value result = without_gil([&] { return function(arguments); });
 

@@ -32,7 +32,10 @@ Array from_buffer(nb::handle object, Device device, Use use) {
     });
   }
 
-  Shape strides(buffer->strides, buffer->strides + buffer->ndim);
+  Shape strides(shape.size());
+  PyBuffer_FillContiguousStrides(buffer->ndim, buffer->shape, strides.data(), buffer->itemsize,
+                                 'C');
+  if (buffer->strides != nullptr) std::copy_n(buffer->strides, strides.size(), strides.begin());
   bool is_aligned =
       reinterpret_cast<std::intptr_t>(buffer->buf) % item_size(part_type(*dtype)) == 0;
   for (std::int64_t& stride : strides) {
@@ -41,7 +44,8 @@ Array from_buffer(nb::handle object, Device device, Use use) {
   }
   if (!is_aligned && use == Use::share)
     throw ValueError("asarray: unaligned elements need a copy, and copy is False");
-  if (!is_aligned) {
+  // Only a plain copy makes sure that each bool is 0 or 1.
+  if (!is_aligned || (dtype == bool_ && use != Use::share)) {
     std::vector<std::byte> packed(buffer->len);
     if (PyBuffer_ToContiguous(packed.data(), buffer.get(), buffer->len, 'C') != 0)
       nb::raise_python_error();
@@ -72,7 +76,11 @@ class Numbers {
           number_in(object, wanted_ && is_floating(part_type(*wanted_)));
       if (!number) return false;
       if (axis != shape_.size()) refuse_ragged();
-      numbers_.push_back(*number);
+      // Beside a real, a large integer would otherwise be rounded on its way to an integer type.
+      const auto* real = std::get_if<double>(&number->value());
+      const bool truncates = real != nullptr && std::abs(*real) < 0x1p63 && wanted_ &&
+                             isdtype(*wanted_, DTypeKind::integral);
+      numbers_.push_back(truncates ? Scalar(static_cast<std::int64_t>(*real)) : *number);
       return true;
     }
     const Py_ssize_t count = PySequence_Fast_GET_SIZE(object);

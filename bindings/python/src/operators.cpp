@@ -27,15 +27,6 @@ const Function& row() {
   return function;
 }
 
-/// An array or a number; nothing for an object that the other operand's type may know better.
-std::optional<Value> operand(const Converter& converter, PyObject* object) {
-  if (PyList_Check(object) || PyTuple_Check(object)) return converter.array(object);
-  std::optional<Value> value = converter.try_value(object);
-  if (value && !std::holds_alternative<Array>(*value) && !std::holds_alternative<Scalar>(*value))
-    value.reset();
-  return value;
-}
-
 PyObject* apply(const Function& function, PyObject* left, PyObject* right, bool is_in_place) {
   return guarded([&]() -> nb::object {
     const std::array objects{left, right};
@@ -44,8 +35,8 @@ PyObject* apply(const Function& function, PyObject* left, PyObject* right, bool 
         return from_array(std::move(*result));
     }
     const Converter converter(objects);
-    std::optional<Value> a = operand(converter, left);
-    std::optional<Value> b = operand(converter, right);
+    std::optional<Value> a = converter.operand(left);
+    std::optional<Value> b = converter.operand(right);
     if (!a || !b) return nb::borrow(Py_NotImplemented);
     std::array arguments{Named{{}, std::move(*a)}, Named{{}, std::move(*b)}};
     if (!is_in_place) return to_python(without_gil([&] { return function(arguments); }));
@@ -90,9 +81,13 @@ std::vector<Named> index_entries(const Converter& converter, PyObject* key) {
   for (PyObject* entry : std::span(is_tuple ? PySequence_Fast_ITEMS(key) : &key,
                                    is_tuple ? PyTuple_GET_SIZE(key) : 1)) {
     const bool is_list = PyList_Check(entry) || PyTuple_Check(entry);
-    if (!is_list && !PyBool_Check(entry)) {
-      entries.push_back({{}, converter.value(entry)});
-      continue;
+    if (!is_list) {
+      Value value = converter.value(entry);
+      const auto* number = std::get_if<Scalar>(&value);
+      if (number == nullptr || !std::holds_alternative<bool>(number->value())) {
+        entries.push_back({{}, std::move(value)});
+        continue;
+      }
     }
     const Array indices = converter.array(entry);
     entries.push_back({{}, indices.size() == 0 ? astype(indices, int64) : indices});
@@ -116,8 +111,12 @@ int set_item(PyObject* self, PyObject* key, PyObject* object) {
   PyObject* done = guarded([&] {
     const auto& x = nb::cast<const Array&>(nb::handle(self));
     const Converter converter({&self, 1});
-    const std::optional<Value> source =
-        object != nullptr ? operand(converter, object) : std::nullopt;
+    if (object == nullptr)
+      throw TypeError("assign: elements can be set to a value, but not deleted");
+    // A list's numbers must fit the type.
+    const std::optional<Value> source = PyList_Check(object) || PyTuple_Check(object)
+                                            ? converter.array(object, x.dtype())
+                                            : converter.operand(object);
     if (!source) throw TypeError("assign: elements can only be set to an array or a number");
     const std::vector<Named> index = index_entries(converter, key);
     const auto* array = std::get_if<Array>(&*source);

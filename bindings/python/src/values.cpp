@@ -1,6 +1,7 @@
 #include "values.hpp"
 
 #include <nanobind/stl/complex.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
@@ -38,6 +39,11 @@ std::optional<std::int64_t> slice_part(PyObject* part) {
   return std::max(value, -INT64_MAX);
 }
 
+bool is_foreign_scalar(nb::handle object) {
+  const nb::handle type = object.type();
+  return nb::hasattr(type, "dtype") && nb::hasattr(type, "item") && !nb::hasattr(type, "__len__");
+}
+
 }  // namespace
 
 const Array* array_in(nb::handle object) {
@@ -72,12 +78,13 @@ bool Converter::is_inexact() const {
   });
 }
 
-Array Converter::array(nb::handle object) const {
+Array Converter::array(nb::handle object, std::optional<DType> dtype) const {
   const auto first = std::ranges::find_if(arguments_, array_in);
-  const nb::object device =
-      first == arguments_.end() ? nb::none() : nb::cast(array_in(*first)->device());
+  const std::optional<Device> device =
+      first != arguments_.end() ? std::optional(array_in(*first)->device()) : std::nullopt;
   return nb::cast<Array>(
-      nb::module_::import_("omniarray").attr("asarray")(object, nb::arg("device") = device));
+      nb::module_::import_("omniarray")
+          .attr("asarray")(object, nb::arg("dtype") = dtype, nb::arg("device") = device));
 }
 
 std::optional<Value> Converter::try_value(nb::handle object, int depth) const {
@@ -110,16 +117,31 @@ std::optional<Value> Converter::try_value(nb::handle object, int depth) const {
     return nb::cast<const KernelArgument&>(object).argument;
   if (PyUnicode_Check(raw) || nb::hasattr(object, "__fspath__")) {
     const auto bytes = nb::cast<nb::bytes>(nb::module_::import_("os").attr("fsencode")(object));
-    return std::string(bytes.c_str(), bytes.size());
+    std::string text(bytes.c_str(), bytes.size());
+    if (text.find('\0') != std::string::npos) throw ValueError("text cannot hold a null character");
+    return text;
   }
+  if (PyType_Check(raw) ||
+      nb::hasattr(object.type(), "isbuiltin"))  // a type of Python's or NumPy's
+    return nb::cast<DType>(nb::module_::import_("omniarray._info").attr("as_dtype")(object));
   if (nb::hasattr(object, "__array__") || nb::hasattr(object, "__dlpack__")) {
-    // Another library's scalar counts as a plain number.
-    if (!nb::hasattr(object.type(), "__len__") && nb::hasattr(object, "item"))
-      return try_value(object.attr("item")(), depth + 1);
+    if (is_foreign_scalar(object)) return try_value(object.attr("item")(), depth + 1);
     return array(object);
   }
   if (PyIndex_Check(raw) != 0) return value(nb::int_(object));
   return {};
+}
+
+std::optional<Value> Converter::operand(nb::handle object) const {
+  PyObject* raw = object.ptr();
+  const bool is_plain =
+      PyFloat_CheckExact(raw) || PyLong_CheckExact(raw) || array_in(object) != nullptr;
+  if (!is_plain && (PyList_Check(raw) || PyTuple_Check(raw) || is_foreign_scalar(object)))
+    return array(object);
+  std::optional<Value> found = try_value(object);
+  if (found && !std::holds_alternative<Array>(*found) && !std::holds_alternative<Scalar>(*found))
+    found.reset();
+  return found;
 }
 
 Value Converter::value(nb::handle object, int depth) const {

@@ -21,8 +21,11 @@ class Converter {
   /// Nothing for an object of an unknown kind.
   [[nodiscard]] std::optional<dynamic::Value> try_value(nb::handle object, int depth = 0) const;
   [[nodiscard]] dynamic::Value value(nb::handle object, int depth = 0) const;
+  /// An array or a plain number, or else nothing. As in NumPy, a list is an array, and so is one of
+  /// its scalars, which thus keeps its type.
+  [[nodiscard]] std::optional<dynamic::Value> operand(nb::handle object) const;
   /// As `asarray` would make it.
-  [[nodiscard]] Array array(nb::handle object) const;
+  [[nodiscard]] Array array(nb::handle object, std::optional<DType> dtype = {}) const;
 
  private:
   [[nodiscard]] bool is_inexact() const;

@@ -45,6 +45,12 @@ def test_expressions_fuse():
         (lambda x: oa.asarray([[1], [2, 3]]), ValueError, "ragged"),
         (lambda x: oa.asarray([1, [2]]), ValueError, "ragged"),
         (lambda x: oa.asarray([300], dtype=oa.int8), OverflowError, "int8"),
+        (lambda x: x.astype(oa.uint8).__setitem__(..., [1, 2, 300]), OverflowError, "uint8"),
+        (lambda x: x[None].__imatmul__(x[:, None]), ValueError, "shape of the target"),
+        (lambda x: oa.asarray(np.timedelta64(5, "s")), TypeError, "timedelta"),
+        (lambda x: x.astype(np.float16), TypeError, "float16 is not"),
+        (lambda x: oa.save("/no/such\0file", x), ValueError, "null"),
+        (lambda x: oa.random.Generator(-1), ValueError, "seed"),
         (lambda x: oa.asarray(["1"]), TypeError, "str"),
         (lambda x: oa.asarray(np.ones(1, ">f4")), TypeError, ">f"),
         (lambda x: oa.asarray([1], copy=False), ValueError, "copy"),
@@ -65,7 +71,14 @@ def test_a_huge_int_is_a_real_beside_reals():
 def test_numpys_arrays_and_scalars_are_operands():
     x = oa.ones(2, dtype=oa.float32)
     assert (np.arange(2, dtype=np.float32) - x).tolist() == [-1, 0]
-    assert (x * np.int64(3)).dtype == oa.float32
+    assert (oa.asarray([100], dtype=np.int8) * np.int64(100)).tolist() == [10000]
+    assert (np.float64(1e300) * x).tolist() == oa.multiply(x, np.float64(1e300)).tolist()
+    assert (np.float32(2) * x).dtype == x.astype(float).astype(np.dtype("f4")).dtype == oa.float32
+    assert x[np.True_].shape == (1, 2)
+    rows = np.zeros((2, 2))
+    for row in rows:
+        row += x
+    assert rows.tolist() == [[1, 1], [1, 1]]
     assert oa.zeros((np.int64(2), 1)).shape == (2, 1)
 
 
@@ -82,6 +95,26 @@ def test_asarray_takes_any_layout_and_copies_it():
         [0, 1],
         [5, 6],
     ]
+
+
+def test_asarray_keeps_exact_values():
+    assert int(oa.asarray(np.array([2, 0, 3, 0], "u1").view(bool)[::2]).sum()) == 2
+    assert oa.asarray([2**53 + 1, 1.5], dtype=int).tolist() == [2**53 + 1, 1]
+    assert oa.asarray(list(np.arange(3, dtype="i2"))).dtype == oa.int16
+
+
+def test_a_daemon_thread_may_be_at_work_at_exit(run_python):
+    ended = run_python("""
+        import threading, omniarray as oa
+        started = threading.Event()
+        def work():
+            while True:
+                oa.sum(oa.arange(1000, device="serial")).wait()
+                started.set()
+        threading.Thread(target=work, daemon=True).start()
+        started.wait()
+    """)
+    assert (ended.returncode, ended.stderr) == (0, "")
 
 
 def test_copies_and_pickles_are_independent():

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -76,6 +78,19 @@ def test_a_callback_gets_the_event_and_its_error_is_kept():
         with pytest.raises(KeyError, match="missing"):
             failed.wait()
     assert seen == [4]
+
+
+def test_a_callbacks_error_does_not_pin_its_caller():
+    def wait_and_fail():
+        local = np.ones(1, np.int32)
+        event = oa.NativeFunction("void f(void) {}", "f").launch().then(lambda done: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            event.wait()
+        return weakref.ref(local)
+
+    watch = wait_and_fail()
+    gc.collect()
+    assert watch() is None
 
 
 def test_pending_work_keeps_its_memory_and_ends_before_exit(run_python):

@@ -1,3 +1,4 @@
+import ctypes
 import gc
 import weakref
 
@@ -45,6 +46,30 @@ def test_the_owner_lives_as_long_as_the_array(share):
     del x
     oa.synchronize()
     assert watch() is None
+
+
+def test_a_buffer_without_strides_is_shared():
+    memory = (ctypes.c_double * 2 * 2)()
+    oa.asarray(memory, copy=False)[1, 0] = 3
+    assert [list(row) for row in memory] == [[0, 0], [3, 0]]
+
+
+def test_a_long_chain_of_loans_is_freed():
+    a = np.ones(1)
+    watch = weakref.ref(a)
+    for _ in range(100_000):
+        a = np.from_dlpack(oa.from_dlpack(a, device="serial"))
+    del a
+    for _ in range(100_000):
+        oa.synchronize()
+    assert watch() is None
+
+
+def test_a_composed_function_of_shared_memory_still_fuses():
+    z = oa.from_dlpack(np.full(4, 1 + 1j))
+    profile = oa.Profile()
+    assert (z / z).tolist() == [1] * 4
+    assert profile.report().launches <= 5
 
 
 def test_read_only_memory_stays_so():
