@@ -18,11 +18,12 @@ HEADERS = Path(__file__).resolve().parents[1] / "core/include/omniarray"
 OTHER_HEADERS = {
     *("device", "errors", "output_file", "profile", "settings"),
     *("arguments", "event", "grid_kernel", "language", "native_function", "pattern_kernels"),
+    "dynamic",  # the same functions, by name
 }
 NO_ROW = {
     *("eval", "wait"),  # every row times these
     *("name", "item_size", "is_floating", "view"),  # look-ups with no counterpart
-    *("data", "is_read_only", "native_queue"),
+    *("data", "is_read_only", "native_queue", "host_device", "delete_dlpack"),
     "stored_shape",  # a file's header, whatever the array's size
 }
 
