@@ -1,5 +1,7 @@
 #include "ops/slicing.hpp"
 
+#include <omniarray/creation.hpp>
+
 #include "ops/places.hpp"
 
 namespace omniarray::detail {
@@ -54,11 +56,14 @@ Array checked_pick(const Array& array, Layout& layout, int axis) {
     return padded(array, 1, 0);
   }
   const Dims& shape = array.view().layout.shape;
-  if (!std::equal(shape.begin(), shape.end(), layout.shape.begin() + axis)) {
+  const auto fits = [](std::int64_t own, std::int64_t extent) { return own == extent || own == 0; };
+  const auto* first = layout.shape.begin() + axis;
+  if (!std::equal(shape.begin(), shape.end(), first, fits)) {
     fail<IndexError>("index", "a mask of shape {} does not match shape {} from axis {} on",
                      to_string(shape), to_string(layout.shape), axis);
   }
-  return array;
+  return array.size() != 0 ? array
+                           : zeros(Shape(first, first + shape.size()), bool_, array.device());
 }
 
 /// Whether anything stands between two arrays. Beside an array, a plain integer counts as one.

@@ -134,6 +134,10 @@ def test_a_stored_pickle_still_loads():
     assert (x.dtype, x.tolist()) == (oa.int16, [1, -2])
 
 
+def test_an_empty_mask_matches_any_extent():
+    assert oa.ones((2, 3, 4))[oa.ones((2, 0), dtype=oa.bool)].shape == (0, 4)
+
+
 def test_methods_are_numpys():
     a = np.arange(6.0)
     x = oa.asarray(a).reshape(2, 3)
