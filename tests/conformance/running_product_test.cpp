@@ -20,7 +20,8 @@ TEST_P(RunningProducts, AZeroOutlastsAnyGrowth) {
 TEST_P(RunningProducts, LargeAndSmallFactorsCancelInAnyOrder) {
   for (const DType dtype : cases<DType>({float32}, {float64})) {
     const Real large = dtype == float32 ? 0x1p100L : 0x1p1000L;
-    for (const std::int64_t size : cases<std::int64_t>({5002}, {2, 64, 66, 512, 514, 300000})) {
+    for (const std::int64_t size :
+         cases<std::int64_t>({5002}, {2, 128, 130, 1024, 1026, 2062, 300000, 2100002})) {
       std::vector<Real> factors(size, large);
       std::vector<Real> running(size, large);
       for (std::int64_t n = 1; n < size; n += 2) {
@@ -43,6 +44,29 @@ TEST_P(RunningProducts, OnlyTheWholeOverflowsOrVanishes) {
   EXPECT_TRUE(matches(cumulative_prod(x), expected, {.signed_zeros = true}));
   for (std::int64_t n = 0; n < x.size(); ++n) {
     EXPECT_TRUE(matches(prod(x[slice(0, n + 1)]), expected.at({n}), {.signed_zeros = true})) << n;
+  }
+}
+
+// The length is prime, so the last block is not whole. Each row climbs or falls for 2000 steps.
+TEST_P(RunningProducts, ComeBackFromFarOutOfRange) {
+  constexpr std::int64_t size = 4001;
+  for (const DType dtype : cases<DType>({float32}, {float64})) {
+    const Real least = dtype == float32 ? 0x1p-149L : 0x1p-1074L;
+    const Real largest = dtype == float32 ? 0x1p127L : 0x1p1023L;
+    std::vector<Real> factors;
+    for (const Real factor : {1.4140625L, 1.416015625L, largest, 1 / largest}) {
+      factors.insert(factors.end(), size / 2, factor);
+      factors.insert(factors.end(), size / 2, 1 / factor);
+      factors.push_back(factor > 1 ? -1 : least);
+    }
+    const Array x = Model(dtype, {4, size}, factors).upload();
+    const Model expected(dtype, {-1, -1, -1, least});
+    const Tolerance tolerance{.ulps = 2 * size};
+    EXPECT_TRUE(matches(prod(x, 1), expected, tolerance));
+    const Array running = cumulative_prod(x, 1);
+    EXPECT_TRUE(matches(running[{slice(), -1}], expected, tolerance));
+    EXPECT_TRUE(holds(running[{slice(2, 4), size / 2}], {infinity, 0}));
+    EXPECT_TRUE(holds(running[{3, slice(-2, none)}], {1, least}));
   }
 }
 

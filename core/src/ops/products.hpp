@@ -13,7 +13,7 @@ namespace omniarray::detail {
 Array product_over(const Array& x, std::uint32_t axes);
 Array running_product(const Array& x, int axis);
 
-/// mantissa * 2^exponent. The exponents are int64, and absent in what the user gave.
+/// mantissa * 2^exponent. The exponents are integers, and absent in what the user gave.
 struct Scaled {
   /// The same view, or other rearrangement, of both.
   template <class Function>
