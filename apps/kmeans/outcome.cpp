@@ -118,6 +118,7 @@ Outcome cluster(const Arguments& arguments, Input& input, std::optional<Centres>
   options.keep_labels = arguments.labels_file || arguments.plot_file;
   const bool is_small = input.outline().rows * input.width() <= small_table;
   options.tolerance = arguments.tolerance.value_or(is_small ? 0 : large_table_tolerance);
+  if (!arguments.tolerance) options.variance_cap = 10;
   const std::int64_t k = given ? given->count() : *arguments.k;
   options.progress = [&](const oa::cluster::Progress& progress) {
     terminal.show_progress(describe(progress, k, options.restarts));

@@ -310,6 +310,26 @@ TEST_P(KMeansOptionsAndTypes, KeepsApartWhatFloat32WouldMerge) {
   EXPECT_NEAR(kmeans((stamps - 1.7e9) / 10, 2, options).inertia, 0.01, 1e-7);
 }
 
+TEST_P(KMeansOptionsAndTypes, RefusesIntegersThatFloat64WouldMerge) {
+  const Array steps = oa::asarray<int64_t>({0, 1, 100, 101}, {4, 1});
+  EXPECT_THAT([&] { kmeans(steps + 1'700'000'000'000'000'000, 2); },
+              ThrowsMessage<oa::TypeError>(HasSubstr("far enough apart")));
+  EXPECT_EQ(kmeans(steps, 2).inertia, 1);
+  EXPECT_EQ(kmeans(steps, 4).inertia, 0);
+}
+
+TEST_P(KMeansOptionsAndTypes, ACapKeepsAnOutlierFromEndingAFit) {
+  const Array points = random_points(1001);
+  points[{0, 0}] = 1000;
+  const auto exact = kmeans(points, 6);
+  const auto hasty = kmeans(points, 6, {.tolerance = 1e-3});
+  const auto capped = kmeans(points, 6, {.tolerance = 1e-3, .variance_cap = 0.01});
+  EXPECT_EQ(hasty.iterations, 1);
+  EXPECT_TRUE(capped.converged);
+  EXPECT_NEAR(capped.inertia, exact.inertia, 1e-3 * exact.inertia);
+  EXPECT_GT(hasty.inertia, 1.01 * exact.inertia);
+}
+
 TEST_P(KMeansOptionsAndTypes, StatisticsHoldFarFromTheOrigin) {
   const auto statistics =
       oa::cluster::column_statistics(oa::asarray<float>({1e7, 0.1F, -3, 1e7 + 1, 0.1F, 5}, {2, d}));

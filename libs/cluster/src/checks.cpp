@@ -83,6 +83,11 @@ void check_options(std::string_view caller, const Array& points, std::int64_t k,
     throw ValueError(fmt::format("{}: tolerance must be finite and at least 0, not {}", caller,
                                  options.tolerance));
   }
+  if (options.variance_cap &&
+      !(*options.variance_cap > 0 && std::isfinite(*options.variance_cap))) {
+    throw ValueError(fmt::format("{}: variance_cap must be finite and above 0, not {}", caller,
+                                 *options.variance_cap));
+  }
   if (!options.start) return;
   if (options.restarts != 1) {
     throw ValueError(

@@ -11,7 +11,8 @@
 namespace omniarray::cluster {
 namespace {
 
-/// Points x centres x columns x starts. A smaller fit ends before the kernels would be compiled.
+/// Points x centres x columns, with up to eight starts counted: a smaller fit ends before the
+/// kernels would be compiled, and a smaller start gains less than its extra launches cost.
 constexpr double least_work = 4e8;
 
 std::string c_type(DType dtype) {
@@ -43,8 +44,8 @@ Kernels compiled_for(const Dataset& data) {
 }
 
 bool pays(const Dataset& data, std::int64_t k, int restarts) {
-  const double work =
-      static_cast<double>(data.rows * data.columns) * static_cast<double>(k) * restarts;
+  const double work = static_cast<double>(data.rows * data.columns) * static_cast<double>(k) *
+                      std::min(restarts, 8);
   // On a GPU, threads that skip different centres wait for one another.
   return data.device.info().kind == DeviceKind::cpu && data.columns > short_row && k > 1 &&
          work >= least_work && can_compile(Language::opencl_c, data.device);

@@ -95,21 +95,37 @@ class Fit {
     const auto assigner =
         is_bounded ? bounded_assigner(data_, *kernels_, k_) : direct_assigner(data_, k_);
     Run run{.centres = std::move(start)};
-    while (!run.converged && run.iterations < options_.max_iterations) {
+    while (true) {
       const auto began = Clock::now();
-      assigner->set_centres(run.centres);
-      Totals totals = assigner->totals();
-      data_.ranks.allreduce(totals);
-      totals = merged(data_, k_, std::move(totals));
-      const std::span weights = std::span(totals).last(k_);
-      run.converged = std::ranges::count(weights, 0) != 0
-                          ? !relocate_empty(run.centres, weights)
-                          : move_to_means(run.centres, totals) <= least_movement;
+      const double movement = step(*assigner, run.centres);
       seconds_.push_back(std::chrono::duration<double>(Clock::now() - began).count());
       report(k_, ++run.iterations);
+      const bool is_last = run.iterations == options_.max_iterations;
+      if (movement > least_movement && !is_last) continue;
+
+      run.assignment = {};
+      run.assignment = assess(data_, *assigner, run.centres, labels_place);
+      if (options_.variance_cap) {
+        const double within =
+            run.assignment.inertia / data_.total_weight / static_cast<double>(data_.columns);
+        least_movement =
+            std::min(least_movement, options_.tolerance * *options_.variance_cap * within);
+      }
+      run.converged = movement <= least_movement;
+      if (run.converged || is_last) break;
     }
-    run.assignment = assess(data_, *assigner, run.centres, labels_place);
     return run;
+  }
+
+  /// One iteration. Returns the sum of the squared moves, or infinity after a relocation.
+  double step(Assigner& assigner, Rows& centres) const {
+    assigner.set_centres(centres);
+    Totals totals = assigner.totals();
+    data_.ranks.allreduce(totals);
+    totals = merged(data_, k_, std::move(totals));
+    const std::span weights = std::span(totals).last(k_);
+    if (std::ranges::count(weights, 0) == 0) return move_to_means(centres, totals);
+    return relocate_empty(centres, weights) ? HUGE_VAL : 0;
   }
 
   /// Returns the sum of the squared moves.
@@ -179,7 +195,7 @@ KMeansResult kmeans(const Array& points, int64_t k, const KMeansOptions& options
     result.iterations = best.iterations;
     result.converged = best.converged;
     result.seconds_per_iteration = fit.seconds_per_iteration();
-    return !needs_float64(data, best.centres, result);
+    return !is_too_coarse(data, best.centres, result);
   });
   return result;
 }
@@ -202,7 +218,7 @@ Assignment predict(const Array& points, const Array& centres, const PredictOptio
       {"predict", points, options.weights, options.placement},
       result_type(points.dtype(), centres.dtype()), options.dtype, given, [&](const Dataset& data) {
         result = assess(data, *direct_assigner(data, centres.shape(0)), given, points.device());
-        return !needs_float64(data, given, result);
+        return !is_too_coarse(data, given, result);
       });
   return result;
 }

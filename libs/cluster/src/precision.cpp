@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
 
 #include "checks.hpp"
 
@@ -13,8 +12,8 @@ namespace {
 /// The share of the inertia that rounding to float32 may account for.
 constexpr double negligible = 1e-6;
 
-bool float32_holds(const Array& points) {
-  return all(astype(astype(points, float32), points.dtype()) == points).item<bool>();
+bool holds(DType real, const Array& points) {
+  return all(astype(astype(points, real), points.dtype()) == points).item<bool>();
 }
 
 }  // namespace
@@ -53,16 +52,19 @@ std::optional<std::string> range_problem(const Dataset& data, const Rows& centre
   return std::nullopt;
 }
 
-bool needs_float64(const Dataset& data, const Rows& centres, const Assignment& assignment) {
-  if (data.real == float64 || data.total_rows == 0) return false;
+bool is_too_coarse(const Dataset& data, const Rows& centres, const Assignment& assignment) {
+  const DType stored = data.kept().points.dtype();
+  // Only 64-bit integers are finer than float64.
+  const bool is_finer = stored == int64 || stored == uint64;
+  if ((data.real == float64 && !is_finer) || data.total_rows == 0) return false;
   // With float32 points, a wide sum of 0 is exact.
-  if (assignment.inertia == 0 && data.wide == float64) return false;
-  using Limits = std::numeric_limits<float>;
+  if (assignment.inertia == 0 && data.real != data.wide) return false;
+  const FloatInfo info = finfo(data.real);
   double blur = 0;
   for (std::size_t at = 0; at < centres.size(); ++at) {
-    const double rounding = centres[at] * Limits::epsilon() / 2;
+    const double rounding = centres[at] * info.eps / 2;
     const auto size = static_cast<double>(assignment.sizes[at / data.columns]);
-    blur += size * (rounding * rounding + Limits::min());
+    blur += size * (rounding * rounding + info.smallest_normal);
   }
   const double mean_weight = data.total_weight / static_cast<double>(data.total_rows);
   return blur * mean_weight > negligible * assignment.inertia;
@@ -85,7 +87,13 @@ void in_enough_precision(const Source& source, DType natural, std::optional<DTyp
 
   Dataset data(source, widest);
   if (const auto problem = range_problem(data, centres)) throw ValueError(*problem);
-  if (attempt(data) || chosen || fits_float32 || float32_holds(source.points)) return;
+  if (attempt(data) || chosen == float32 || holds(widest, source.points)) return;
+  if (widest == float64) {
+    throw TypeError(
+        fmt::format("{}: float64 cannot hold these integers far enough apart. Subtract each "
+                    "column's least value",
+                    source.caller));
+  }
   throw TypeError(fmt::format(
       "{}: {} has no float64, and float32 cannot hold these points far enough apart. Use another "
       "device, subtract each column's mean, or ask for float32",

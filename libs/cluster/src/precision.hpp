@@ -10,8 +10,8 @@ namespace omniarray::cluster {
 /// The message, if squared distances among the points and `centres` would leave the type's range.
 std::optional<std::string> range_problem(const Dataset& data, const Rows& centres);
 
-/// Whether rounding `centres` to float32 could show in the inertia that they gave.
-bool needs_float64(const Dataset& data, const Rows& centres, const Assignment& assignment);
+/// Whether rounding to the type of the arithmetic could show in the inertia of `centres`.
+bool is_too_coarse(const Dataset& data, const Rows& centres, const Assignment& assignment);
 
 /// Runs `attempt`, which returns whether the type was fine enough for its result. Unless the caller
 /// chose one, the type is float32 if that holds `natural`, and float64 if not or if that fails.

@@ -90,6 +90,9 @@ struct KMeansOptions {
   Placement placement = {};
   /// Called on the calling thread after each centre is seeded and each iteration. False cancels.
   std::function<bool(const Progress&)> progress = {};
+  /// If set, the variance in `tolerance` counts as at most this many times that within clusters, so
+  /// that one outlier cannot end a fit early. scikit-learn has no such cap.
+  std::optional<double> variance_cap = {};
 };
 
 /// Points, assigned to centres.
