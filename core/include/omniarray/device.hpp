@@ -52,8 +52,8 @@ class OA_API Device {
   /// Such as "cuda".
   [[nodiscard]] const std::string& backend() const { return info().backend; }
   [[nodiscard]] bool supports(DType dtype) const;
-  /// Whether the backend has an optional part: "events", "wrapping" of host memory, or an extension
-  /// such as "matmul", "sort" or "native".
+  /// Whether the backend has an optional part: "events", "wrapping" of host memory, "nesting" of
+  /// three loops, or an extension such as "matmul", "sort" or "native".
   [[nodiscard]] bool offers(std::string_view part) const;
   /// float64, or float32 on a device without it.
   [[nodiscard]] DType default_real() const { return supports(float64) ? float64 : float32; }
