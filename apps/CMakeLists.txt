@@ -7,8 +7,9 @@ find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(omniarray_table STATIC
-  table/blocks.cpp table/cell.cpp table/dialect.cpp table/layout.cpp table/numbers.cpp table/parser.cpp
-  table/plan.cpp table/records.cpp table/selection.cpp table/source.cpp table/table.cpp table/totals.cpp)
+  table/blocks.cpp table/cell.cpp table/dialect.cpp table/layout.cpp table/numbers.cpp
+  table/numeric_names.cpp table/parser.cpp table/plan.cpp table/records.cpp table/selection.cpp table/source.cpp
+  table/table.cpp table/totals.cpp)
 # So that the loops over a block's quotes and values are vectorised.
 set_source_files_properties(table/blocks.cpp table/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_include_directories(omniarray_table

@@ -53,8 +53,14 @@ std::optional<double> parse_magnitude(std::string_view field, char decimal) {
       field.data(), end, value,
       fast_float::parse_options(fast_float::chars_format::general, decimal));
   // Out of range, the value is still right: 0 or infinity.
-  if (result.ec == std::errc::invalid_argument || result.ptr != end) return std::nullopt;
-  return value;
+  if (result.ec == std::errc::invalid_argument) return std::nullopt;
+  if (result.ptr == end) return value;
+  // Fortran writes 1.0D+00. Without the point and the sign, it is more likely a code.
+  const std::string_view lead(field.data(), result.ptr);
+  const std::string_view rest(result.ptr, end);
+  const bool fortran = spells(rest.substr(0, 2), "d+") || spells(rest.substr(0, 2), "d-");
+  if (!fortran || lead.find(decimal) == std::string_view::npos) return std::nullopt;
+  return parse_magnitude(std::string(lead).append("e").append(rest.substr(1)), decimal);
 }
 
 std::optional<double> parse_number(std::string_view field, NumberFormat format) {
@@ -98,6 +104,10 @@ std::string excerpt(std::string_view field) {
 
 bool is_numeric(std::string_view field) {
   return parse_number(field, {'.', true}) || parse_number(field, {',', true});
+}
+
+bool is_digits(std::string_view field) {
+  return !field.empty() && field.find_first_not_of(digits) == std::string_view::npos;
 }
 
 bool is_word(std::string_view field) { return parse_cell(field, {}).kind == CellKind::word; }

@@ -33,6 +33,9 @@ bool is_numeric(std::string_view field);
 /// Whether the field is neither that nor a missing value.
 bool is_word(std::string_view field);
 
+/// Whether the field is a whole number with no sign.
+bool is_digits(std::string_view field);
+
 /// Whether the field is `lower_case`, whatever its own case.
 bool spells(std::string_view field, std::string_view lower_case);
 

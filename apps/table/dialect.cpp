@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 
 namespace table {
@@ -39,6 +40,27 @@ Fit measure_fit(Cursor start, char delimiter) {
   return fit;
 }
 
+/// For rows that are equally wide only if runs of tabs count as one. Where few rows show that, they
+/// may as well be ragged ones with empty cells, whose values would land in the wrong columns.
+void check_runs_of_tabs(Cursor start, std::vector<std::string>& notes) {
+  const std::vector<Record> sample = sample_records(start, '\t');
+  const auto has_gap = [](const Record& record) {
+    const auto cells = std::span(record.fields).first(record.filled_width());
+    return has_number(record) && std::ranges::any_of(cells, &std::string::empty);
+  };
+  const auto first = std::ranges::find_if(sample, has_gap);
+  if (first == sample.end()) return;
+  if (sample.size() < 10 || std::ranges::count_if(sample, has_gap) < 3) {
+    throw Error(fmt::format(
+        "line {}: the extra tabs could line the columns up, or mark empty cells in ragged rows: "
+        "give --delimiter space for the first, or correct the rows",
+        first->line));
+  }
+  notes.push_back(fmt::format(
+      "read runs of tabs, as on line {}, as one: give --delimiter tab if they mark empty cells",
+      first->line));
+}
+
 /// Whether the field is a number with this decimal mark, and not a plain integer.
 bool uses_mark(std::string_view field, char mark) {
   return field.find(mark) != std::string_view::npos &&
@@ -56,6 +78,22 @@ bool surely_grouped(std::string_view field, char mark) {
     return parse_cell(field, format).kind == CellKind::number;
   };
   return !reads({mark}) && reads({mark, true}) && !reads({mark == '.' ? ',' : '.', true});
+}
+
+/// For a column whose points all have three digits after them. Decimals would be written all to
+/// three places or all without zeros at the end, and 980 fits better among 1234 than among 1.234.
+bool mixes_like_thousands(std::span<const Record> rows, std::size_t column) {
+  double whole = 0;
+  double pointed = 0;
+  bool padded = false;
+  for (const Record& row : rows) {
+    const std::string_view field = row.field(column);
+    const bool has_point = uses_mark(field, '.');
+    double& largest = has_point ? pointed : whole;
+    largest = std::max(largest, std::abs(parse_cell(field, {}).value));
+    padded = padded || (has_point && field.ends_with('0'));
+  }
+  return pointed > 0 && whole > 0 && whole < 1000 && (padded || whole > std::max(pointed, 99.0));
 }
 
 }  // namespace
@@ -80,7 +118,7 @@ std::vector<Record> sample_records(Cursor start, char delimiter) {
 
 bool has_number(const Record& record) { return std::ranges::any_of(record.fields, is_numeric); }
 
-char detect_delimiter(Cursor start) {
+char detect_delimiter(Cursor start, std::vector<std::string>& notes) {
   const Fit spaces = measure_fit(start, ' ');
   // In order of how seldom each turns up inside a field.
   constexpr std::array marks{'\t', ';', '|', ','};
@@ -105,6 +143,7 @@ char detect_delimiter(Cursor start) {
     const bool spaces_fit = spaces.regular && spaces.rows >= fits[i].rows;
     // Tabs that only line columns up, and decimal commas as in "1,5 2,5".
     const bool aligned = marks[i] == '\t' && !fits[i].regular;
+    if (spaces_fit && aligned) check_runs_of_tabs(start, notes);
     const bool decimal = marks[i] == ',' && spaces.words < fits[i].words;
     return spaces_fit && (aligned || decimal) ? ' ' : marks[i];
   }
@@ -136,7 +175,8 @@ std::optional<char> detect_decimal(std::span<const Record> rows, std::span<const
   }
   if (points + commas > 0) return commas > points ? ',' : '.';
   // Spreadsheets write semicolons in the very locales where a point separates thousands.
-  if (delimiter == ';' && doubt) throw Error(*doubt);
+  const auto mixes = [&](const Column& column) { return mixes_like_thousands(rows, column.index); };
+  if (doubt && (delimiter == ';' || std::ranges::any_of(columns, mixes))) throw Error(*doubt);
   return std::nullopt;
 }
 

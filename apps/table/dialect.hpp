@@ -16,7 +16,8 @@ std::vector<Record> sample_records(Cursor start, char delimiter);
 /// Whether any field is a number.
 bool has_number(const Record& record);
 
-char detect_delimiter(Cursor start);
+/// Throws if there are two ways to split the rows.
+char detect_delimiter(Cursor start, std::vector<std::string>& notes);
 
 /// The decimal mark, if the given columns of these rows of data show it. Throws if they can be read
 /// in two ways.

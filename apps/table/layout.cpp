@@ -7,6 +7,7 @@
 
 #include "cell.hpp"
 #include "dialect.hpp"
+#include "numeric_names.hpp"
 
 namespace table {
 namespace {
@@ -46,42 +47,27 @@ bool is_numeric_column(std::span<const Record> rows, std::size_t index) {
   return lead > 0;
 }
 
-/// The first of the record's numbers, if there are several and they count up in ones.
-std::optional<double> start_of_count(const Record& record) {
-  std::vector<double> numbers;
-  for (const std::string& field : record.fields) {
-    const Cell cell = parse_cell(field, {});
-    if (cell.kind != CellKind::number) continue;
-    if (field.find('.') != std::string::npos) return std::nullopt;
-    if (!numbers.empty() && cell.value != numbers.back() + 1) return std::nullopt;
-    numbers.push_back(cell.value);
+/// Of a first row with numbers wherever the rows below have them.
+bool is_numeric_header(const Record& record, std::span<const Record> below, Layout& layout) {
+  const Likelihood likelihood = numbers_are_names(record, below);
+  if (likelihood == Likelihood::likely) {
+    throw Error(fmt::format(
+        "line {} is unlike the rows below it, so its numbers could be data or column names: give "
+        "--header or --no-header",
+        record.line));
   }
-  return numbers.size() > 1 ? std::optional(numbers[0]) : std::nullopt;
-}
-
-/// Whether the record could be column numbers, as pandas writes them, or years.
-bool could_be_numeric_names(const Record& record, std::span<const Record> below) {
-  const auto start = start_of_count(record);
-  if (!start || below.empty() || start_of_count(below[0])) return false;
-  if (*start >= 1900 && *start <= 2100) return true;
-  // "0,1" is common enough as a row among integers.
-  const bool fractions = std::ranges::any_of(below[0].fields, [](const std::string& field) {
-    return is_numeric(field) && field.find_first_of(".,") != std::string::npos;
-  });
-  return *start == 0 && (record.filled_width() > 2 || fractions);
-}
-
-/// Such as ",0,1,2": what pandas writes above its row labels and columns without names.
-bool is_pandas_header(const Record& record, std::span<const Record> below) {
-  for (std::size_t index = 1; index < record.fields.size(); ++index) {
-    if (record.field(index) != std::to_string(index - 1)) return false;
+  if (likelihood == Likelihood::possible) {
+    layout.notes.push_back(fmt::format(
+        "read line {} as data: give --header if its numbers name the columns", record.line));
   }
-  return record.field(0).empty() && is_numeric_column(below, 0);
+  if (likelihood != Likelihood::certain) return false;
+  layout.notes.push_back(fmt::format("read the numbers on line {} as column names", record.line));
+  return true;
 }
 
 /// A header has words where the rows below have numbers.
-bool is_header(const Record& record, std::span<const Record> below) {
-  if (is_pandas_header(record, below)) return true;
+bool is_header(const Record& record, std::span<const Record> below, const Options& options,
+               Layout& layout) {
   std::optional<std::size_t> word;
   bool number = false;
   for (std::size_t index = 0; index < record.fields.size(); ++index) {
@@ -96,13 +82,20 @@ bool is_header(const Record& record, std::span<const Record> below) {
                     "--header if the line names the columns, or --skip {0} if it is a title",
                     record.line, *word + 1, excerpt(record.field(*word))));
   }
-  if (!word && could_be_numeric_names(record, below)) {
-    throw Error(
-        fmt::format("line {} counts up in ones, so it could be data or column names: give --header "
-                    "or --no-header",
-                    record.line));
-  }
+  if (number) return !options.rows_are_known && is_numeric_header(record, below, layout);
   return word || std::ranges::all_of(record.fields, is_word);
+}
+
+/// R and pandas' to_string write no name at all above the row labels.
+bool is_one_name_short(const Record& record, const Layout& layout) {
+  return record.filled_width() + 1 == layout.columns.size() && !layout.is_comment(record);
+}
+
+bool names_labelled_rows(const Record& record, std::span<const Record> rows, char delimiter) {
+  if (has_number(record)) return false;
+  // A lone word is more often a title, or the name of one column with decimal commas.
+  if (record.filled_width() == 1) return delimiter != ',' && has_row_numbers(rows);
+  return has_row_numbers(rows) || !is_numeric_column(rows, 0);
 }
 
 }  // namespace
@@ -117,14 +110,28 @@ void Layout::check_width(const Record& record) const {
                           note ? "; --skip-last leaves out notes below a table" : ""));
 }
 
-Layout detect_layout(std::span<const Record> sample, std::optional<bool> header) {
+Layout detect_layout(std::span<const Record> sample, char delimiter, const Options& options) {
+  const std::optional<bool> header = options.header;
   Layout layout = measure_width(sample);
   const auto first = std::ranges::find_if(sample, [&](const Record& record) {
     return layout.fits(record) && !is_title(record, layout);
   });
   layout.title_records = first - sample.begin();
-  layout.header = header ? *header : is_header(*first, {first + 1, sample.end()});
+  layout.header = header ? *header : is_header(*first, {first + 1, sample.end()}, options, layout);
 
+  const bool one_short = first != sample.begin() && is_one_name_short(first[-1], layout);
+  if (one_short && has_number(*first) &&
+      (header
+           ? *header && !is_title(first[-1], layout)
+           : !layout.header && names_labelled_rows(first[-1], {first, sample.end()}, delimiter))) {
+    for (std::size_t i = 1; i < layout.columns.size(); ++i)
+      layout.columns[i].name = first[-1].field(i - 1);
+    --layout.title_records;
+    layout.header = true;
+    layout.notes = {
+        fmt::format("line {} is one name short, so its names start at column 2", first[-1].line)};
+    return layout;
+  }
   if (layout.header) {
     for (Column& column : layout.columns) column.name = first->field(column.index);
     if (!header || !has_number(*first)) return layout;
@@ -136,9 +143,10 @@ Layout detect_layout(std::span<const Record> sample, std::optional<bool> header)
     if (is_title(record, layout)) continue;
     throw Error(fmt::format(
         "line {} has {} field{}, but the rows below have {}: correct it, or give --skip {} if it "
-        "is a title",
+        "is a title{}",
         record.line, record.fields.size(), record.fields.size() == 1 ? "" : "s",
-        layout.columns.size(), record.line));
+        layout.columns.size(), record.line,
+        one_short ? ", or --header if the first column holds row labels and has no name" : ""));
   }
   return layout;
 }

@@ -1,7 +1,6 @@
 // Working out where a table's title, header and data are.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +16,7 @@ struct Layout {
   std::size_t least_width = 0;
   std::size_t title_records = 0;  ///< above the header or the data
   bool header = false;
+  std::vector<std::string> notes;
 
   /// The number of records above the data.
   [[nodiscard]] std::size_t data_start() const { return title_records + (header ? 1 : 0); }
@@ -30,8 +30,7 @@ struct Layout {
   void check_width(const Record& record) const;
 };
 
-/// Some record of the sample must have a number. `header` says whether there is one, if that is
-/// known. Throws if the sample is ambiguous.
-Layout detect_layout(std::span<const Record> sample, std::optional<bool> header);
+/// Some record of the sample must have a number. Throws if the sample is ambiguous.
+Layout detect_layout(std::span<const Record> sample, char delimiter, const Options& options);
 
 }  // namespace table

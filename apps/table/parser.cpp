@@ -18,6 +18,12 @@ bool could_be_number(std::string_view field) {
   return !field.empty() && (field[0] <= '9' || (field[0] & 0x80) != 0);
 }
 
+/// Such as "Total", "Subtotal" or "East total". It is quick, because every word meets it.
+bool is_total(std::string_view field) {
+  return field.size() >= 5 && (field.back() | 0x20) == 'l' &&
+         spells(field.substr(field.size() - 5), "total");
+}
+
 }  // namespace
 
 Parser::Parser(const Plan& plan, const Options& options)
@@ -34,6 +40,12 @@ Parser::Parser(const Plan& plan, const Options& options)
   }
   for (const char c : {plan.delimiter, plan.delimiter == ' ' ? '\t' : '"', '"', '\n', '\r'}) {
     ends_field_[static_cast<unsigned char>(c)] = true;
+  }
+}
+
+void Parser::watch_digits(double magnitude, std::string_view field) {
+  if (magnitude >= exact_integers && !batch_.long_integers) [[unlikely]] {
+    batch_.long_integers = std::ranges::none_of(field, [](char c) { return c == 'e' || c == 'E'; });
   }
 }
 
@@ -77,6 +89,7 @@ const char* Parser::scan_field(const char* at, std::size_t column) {
       const auto number = fast_float::from_chars_advanced(at + minus, end, value, format);
       row_[place] = value * (1 - 2 * minus);
       const bool sound = number.ec == std::errc() && at[minus] != '-' && value <= largest_;
+      if (sound) watch_digits(value, {at, number.ptr});
       if (sound && ends_field_[static_cast<unsigned char>(*number.ptr)]) stop = number.ptr;
     }
     if (stop == nullptr) stop = scan_field(at, column);
@@ -140,6 +153,7 @@ RowKind Parser::convert_fields(std::int64_t line) {
       const Cell cell = parse_cell(field, {plan_.decimal, plan_.grouped[column]});
       if (cell.kind == CellKind::number && std::abs(cell.value) <= largest_) {
         row_[places_[column]] = cell.value;
+        watch_digits(std::abs(cell.value), field);
       } else if (cell.kind == CellKind::missing && options_.drop_missing) {
         kind = RowKind::left_out;
       } else {
@@ -150,6 +164,8 @@ RowKind Parser::convert_fields(std::int64_t line) {
            fmt::format("\"{}\" is a number in a column that {}: pick the columns with --columns",
                        excerpt(field),
                        role == Role::text ? "is mostly text" : "has no values in the first rows"));
+    } else if (is_total(field)) {
+      batch_.subtotals.add(line);
     }
   }
   if (kind == RowKind::kept && options_.weights && row_.back() < 0) {
@@ -163,11 +179,29 @@ void Parser::count(RowKind kind) {
   ++batch_.runs.back().second;
 }
 
+/// Counts a comment or an empty row, and gives whether the record is one.
+bool Parser::skip_row(const Record& record) {
+  if (record.filled_width() > 0) {
+    if (!plan_.layout.is_comment(record) || has_number(record)) return false;
+    count(RowKind::blank);
+  } else if (record.blank && !plan_.blank_is_missing) {
+    count(RowKind::blank);
+  } else if (!record.blank && plan_.blank_is_missing && record.fields.size() == 1) {
+    return false;  // "", which is how pandas writes a lone missing value
+  } else {
+    count(RowKind::left_out);
+    batch_.gaps.add(record.line);
+    ++batch_.last_gaps;
+  }
+  return true;
+}
+
 const Batch& Parser::parse(Cursor cursor) {
   batch_.values.clear();
   batch_.weights.clear();
   batch_.runs.clear();
-  batch_.rows = batch_.dropped_rows = 0;
+  batch_.rows = batch_.dropped_rows = batch_.last_gaps = 0;
+  batch_.gaps = batch_.line_breaks = batch_.subtotals = {};
   batch_.last_row = {};
   const std::int64_t first_line = cursor.line;
   Record record;
@@ -175,19 +209,14 @@ const Batch& Parser::parse(Cursor cursor) {
     const Cursor start = cursor;
     if (!scan_plain_row(cursor)) {
       reader_.read(cursor, record);
-      if (record.filled_width() == 0) {
-        count(record.blank ? RowKind::blank : RowKind::left_out);
-        continue;
-      }
-      if (plan_.layout.is_comment(record) && !has_number(record)) {
-        count(RowKind::blank);
-        continue;
-      }
+      if (skip_row(record)) continue;
+      if (cursor.line > start.line + 1) batch_.line_breaks.add(start.line);
       plan_.layout.check_width(record);
       fields_.clear();
       for (std::size_t i = 0; i < places_.size(); ++i) fields_.emplace_back(i, record.field(i));
     }
     batch_.last_row = start;
+    batch_.last_gaps = 0;
     const RowKind kind = convert_fields(start.line);
     count(kind);
     ++(kind == RowKind::kept ? batch_.rows : batch_.dropped_rows);

@@ -9,6 +9,17 @@
 
 namespace table {
 
+/// The lines on which something was seen.
+struct Sightings {
+  std::int64_t count = 0;
+  std::int64_t first_line = 0;
+
+  void add(std::int64_t line, std::int64_t times = 1) {
+    if (count == 0) first_line = line;
+    count += times;
+  }
+};
+
 /// What one block holds.
 struct Batch {
   std::vector<double> values;  ///< row-major
@@ -17,6 +28,12 @@ struct Batch {
   std::int64_t rows = 0;
   std::int64_t dropped_rows = 0;
   std::int64_t lines = 0;
+  /// Rows of empty cells or, in a table of one column, blank lines.
+  Sightings gaps;
+  std::int64_t last_gaps = 0;  ///< those of them that no row follows
+  Sightings line_breaks;       ///< within quotes
+  Sightings subtotals;
+  bool long_integers = false;
   /// The text from the last row that has a cell on. It is empty if there is no such row.
   Cursor last_row;
 };
@@ -33,6 +50,8 @@ class Parser {
   bool scan_plain_row(Cursor& cursor);
   const char* scan_field(const char* at, std::size_t column);
   RowKind convert_fields(std::int64_t line);
+  void watch_digits(double magnitude, std::string_view field);
+  bool skip_row(const Record& record);
   void count(RowKind kind);
   [[noreturn]] void fail(std::int64_t line, std::size_t column, std::string_view why) const;
   [[nodiscard]] std::string explain(std::string_view field, CellKind kind) const;

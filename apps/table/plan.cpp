@@ -14,10 +14,6 @@ namespace {
 using namespace std::string_view_literals;
 using Rows = std::span<const Record>;
 
-bool is_digits(std::string_view field) {
-  return !field.empty() && field.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 /// Rows such as "1,5" are two columns, unless something hints at one with commas in its numbers.
 void check_lone_column(Rows sample, const Layout& layout, const Options& options) {
   const Rows rows = sample.subspan(layout.data_start());
@@ -166,8 +162,10 @@ void choose_number_format(Plan& plan, Rows rows, const Options& options) {
 }  // namespace
 
 Plan make_plan(Rows sample, char delimiter, const Options& options) {
-  Plan plan{.delimiter = delimiter, .layout = detect_layout(sample, options.header)};
+  Plan plan{.delimiter = delimiter, .layout = detect_layout(sample, delimiter, options)};
   const Layout& layout = plan.layout;
+  plan.notes = layout.notes;
+  plan.blank_is_missing = layout.columns.size() == 1 && !options.rows_are_known;
   if (delimiter == ',' && !options.delimiter) check_lone_column(sample, layout, options);
   if (layout.title_records > 0) {
     plan.notes.push_back(

@@ -23,6 +23,8 @@ struct Plan {
   std::vector<bool> grouped;    ///< which of all columns may have thousands separators
   std::vector<Role> roles;      ///< of all columns
   std::vector<Column> columns;  ///< those that are read, in order, with any weights last
+  /// In a table of one column, a blank line is how a spreadsheet saves an empty cell.
+  bool blank_is_missing = false;
   std::vector<std::string> notes;
 };
 

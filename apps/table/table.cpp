@@ -45,7 +45,7 @@ struct Job {
 class Gatherer {
  public:
   Gatherer(const Plan& plan, const Options& options, std::int64_t line)
-      : options_(options), reader_(plan.delimiter), line_(line) {
+      : plan_(plan), options_(options), reader_(plan.delimiter), line_(line) {
     table.values = Numbers(options.precision == Precision::float64);
   }
 
@@ -67,18 +67,52 @@ class Gatherer {
     if (Cursor last = batch.last_row; !last.text.empty()) {
       last.line += line_;
       reader_.read(last, last_row);
+      last_gaps_ = 0;
+    }
+    last_gaps_ += batch.last_gaps;
+    gaps_.add(line_ + batch.gaps.first_line, batch.gaps.count);
+    line_breaks_.add(line_ + batch.line_breaks.first_line, batch.line_breaks.count);
+    subtotals_.add(line_ + batch.subtotals.first_line, batch.subtotals.count);
+    table.long_integers = table.long_integers || batch.long_integers;
+    if (plan_.blank_is_missing && !options_.drop_missing && gaps_.count > last_gaps_) {
+      throw Error(fmt::format(
+          "line {}, column {}: the value is missing: give --drop-missing to skip such rows",
+          gaps_.first_line, plan_.columns[0].label()));
     }
     line_ += batch.lines;
     if (options_.on_progress) options_.on_progress(table.rows);
+  }
+
+  /// Accounts for the odd rows, after the last block.
+  void finish() {
+    const auto note = [&](Sightings seen, std::string_view what) {
+      if (seen.count == 0) return;
+      const std::string more = seen.count > 1 ? fmt::format(" and {} more", seen.count - 1) : "";
+      table.notes.push_back(fmt::format("line {}{}: {}", seen.first_line, more, what));
+    };
+    gaps_.count -= last_gaps_;
+    if (plan_.blank_is_missing) {
+      table.dropped_rows += gaps_.count;
+      table.row_kinds.drop_last_left_out(last_gaps_);
+    } else {
+      note(gaps_, "skipped a row of empty cells");
+    }
+    note(line_breaks_, "a field in quotes runs over several lines, which are read as one row");
+    note(subtotals_, "a row is labelled as a total, and is clustered like the others");
   }
 
   Table table;
   Record last_row;
 
  private:
+  const Plan& plan_;
   const Options& options_;
   RecordReader reader_;
   std::int64_t line_;
+  Sightings gaps_;
+  std::int64_t last_gaps_ = 0;
+  Sightings line_breaks_;
+  Sightings subtotals_;
 };
 
 void parse_blocks(std::string_view first, Blocks& blocks, const Plan& plan, const Options& options,
@@ -137,7 +171,8 @@ Table read(Source& source, const Options& given) {
   if (!options.delimiter) options.delimiter = blocks.delimiter();
   const std::string head = read_head(blocks);
   Cursor cursor{head, blocks.first_line()};
-  const char delimiter = options.delimiter ? *options.delimiter : detect_delimiter(cursor);
+  std::vector<std::string> notes;
+  const char delimiter = options.delimiter ? *options.delimiter : detect_delimiter(cursor, notes);
   const std::vector<Record> sample = sample_records(cursor, delimiter);
   if (std::ranges::none_of(sample, has_number)) {
     refuse_without_numbers(cursor, delimiter, sample.empty());
@@ -148,14 +183,16 @@ Table read(Source& source, const Options& given) {
   while (cursor.line < top) cursor.take_line();
   if (Record names; plan.layout.header) RecordReader(delimiter).read(cursor, names);
   Gatherer gatherer(plan, options, cursor.line);
+  notes.insert(notes.end(), plan.notes.begin(), plan.notes.end());
+  gatherer.table.notes = std::move(notes);
   parse_blocks(cursor.text, blocks, plan, options, gatherer);
+  gatherer.finish();
 
   Table table = std::move(gatherer.table);
   if (table.rows == 0) throw Error("every row has a missing value: pick columns with --columns");
   table.columns.assign(plan.columns.begin(), plan.columns.end() - (options.weights ? 1 : 0));
   table.lines_above = top - 1;
   table.header = plan.layout.header;
-  table.notes = plan.notes;
   if (!options.skip_last) check_for_totals(table, gatherer.last_row, sample);
   return table;
 }

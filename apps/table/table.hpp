@@ -14,6 +14,9 @@
 
 namespace table {
 
+/// float64 holds every whole number below this.
+constexpr double exact_integers = 0x1p53;
+
 enum class Precision : std::uint8_t {
   float32,
   float64,
@@ -42,6 +45,9 @@ struct Options {
   bool drop_missing = false;
   /// Read a column even if it is named like an ID.
   bool keep_ids = false;
+  /// The caller checks the number of rows, so a first row of numbers is data, and a blank line is
+  /// none.
+  bool rows_are_known = false;
   Precision precision = Precision::float64;
   /// Called after each block, with the rows so far.
   std::function<void(std::int64_t)> on_progress = {};
@@ -68,6 +74,10 @@ class RowKinds {
     kept_.insert(kept_.end(), count, kind == RowKind::kept);
     blank_.insert(blank_.end(), count, kind == RowKind::blank);
   }
+  /// Removes rows from the end, until `count` that were left out are gone.
+  void drop_last_left_out(std::int64_t count) {
+    for (; count > 0; kept_.pop_back(), blank_.pop_back()) count -= blank_.back() ? 0 : 1;
+  }
   [[nodiscard]] std::size_t size() const { return kept_.size(); }
   /// The number that are not blank.
   [[nodiscard]] std::int64_t rows() const {
@@ -90,6 +100,7 @@ struct Outline {
   std::int64_t dropped_rows = 0;
   std::int64_t lines_above = 0;  ///< the header, or the first row if there is none
   bool header = false;
+  bool long_integers = false;  ///< some may have been rounded, being past `exact_integers`
   RowKinds row_kinds;
   std::vector<std::string> notes;  ///< what was left out or looks odd, for the user to see
 };

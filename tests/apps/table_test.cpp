@@ -59,7 +59,12 @@ TEST(Table, ReadsOneTableHoweverItWasSaved) {
            "x;y\n1,5;2\n0,28;-4\n7;80\n",
            "\"1,5\",\"2\"\n\"0,28\",\" -4 \"\n\"7\",\"80\"\n",
            "sepal length\tpetal length\n1.5\t2\n0.28\t-4\n7\t80\n",
-           "1.5\t2\n0.28\t\t-4\n7\t80\n",
+           "1.5D+00 2.0d+00\n2.8D-01 -4.0D+00\n7.0D+00 8.0D+01\n",
+           "\"x\" \"y\"\n\"1\" 1.5 2\n\"2\" 0.28 -4\n\"3\" 7 80\n",
+           "x\ty\nMazda RX4\t1.5\t2\nFiat\t0.28\t-4\nVolvo\t7\t80\n",
+           "      x   y\n0  1.50   2\n1  0.28  -4\n2  7.00  80\n",
+           ",400,410\n0,1.5,2\n1,0.28,-4\n2,7,80\n",
+           ",2000,2005\na,1.5,2\nb,0.28,-4\nc,7,80\n",
            "     x    y\n   1.5    2\n  0.28   -4\n     7   80  \n",
            "1,5 2\n0,28 -4\n7 80\n",
            "1.5|2\n0.28|-4\n7|80\n",
@@ -187,6 +192,77 @@ TEST(Table, AmbiguityIsAnErrorThatAnOptionCures) {
   const auto titled = "Run 7 of the survey\n1.5 2\n3 4\n"sv;
   expect_error(titled, "give --skip 1");
   expect_values(titled, 2, {1.5, 2, 3, 4}, {.skip = 1});
+}
+
+TEST(Table, MergesTabsOnlyWhereManyRowsShowThatTheyAlign) {
+  expect_error("1\t\t3\t\n\t5\t6\n7\t8\n", "line 1: the extra tabs");
+  const auto ragged = "x\ty\tz\n1\t2\t3\n4\t\t6\t7\n7\t8\t9\n"sv;
+  expect_error(ragged, "line 3: the extra tabs could line the columns up");
+  expect_values(ragged, 3, {1, 2, 3, 4, 6, 7, 7, 8, 9}, {.delimiter = ' '});
+  const auto aligned = parse(repeated("1.5\t2\n0.28\t\t-4\n7\t80\n", 4));
+  EXPECT_EQ(aligned.columns.size(), 2);
+  EXPECT_THAT(aligned.notes, ElementsAre(HasSubstr("runs of tabs, as on line 2")));
+}
+
+TEST(Table, AsksAboutAFirstRowOfNumbersThatIsUnlikeTheRest) {
+  for (const std::string names : {"2000,2005,2010", "2021,2020,2019", "1,2,3", "400,410,420",
+                                  "400.2,411.7,419.9", "7157,672,1956"}) {
+    const std::string text = "name," + names + "\na,0.1,0.2,0.3\nb,0.2,0.3,0.5\nc,0.3,0.1,0.2\n";
+    expect_error(text, "give --header or --no-header");
+    EXPECT_EQ(parse(text, {.header = true}).rows, 3);
+    EXPECT_EQ(parse(text, {.header = false}).rows, 4);
+  }
+  expect_error("0\n99.5\n101.25\n100.5\n", "give --header or --no-header");
+  expect_error("0,1\n15,200\n25,300\n72,100\n", "give --header or --no-header");
+  expect_error("name;400,5;401;401,5\na;0,1;0,2;0,4\nb;0,2;0,3;0,5\nc;0,3;0,1;0,2\n", "--header");
+  for (const auto text : {"0\n-0.5\n1.25\n0.5\n"sv, "0,1\n3,0\n0,4\n2,2\n"sv}) {
+    EXPECT_THAT(parse(text).notes, ElementsAre(HasSubstr("read line 1 as data: give --header")));
+  }
+  for (const auto text : {"0\n1\n2\n3\n4\n5\n"sv, "0,0\n5.5,7.5\n5.6,7.1\n5.2,7.7\n"sv,
+                          "1950,2010\n1931,1999\n1960,2020\n1944,2001\n"sv,
+                          "5,3\n5.1,3.5\n4.9,3.1\n4.7,2.9\n"sv, "1,2,3\n4,5,6\n7,8,9\n"sv}) {
+    const auto parsed = parse(text);
+    EXPECT_EQ(parsed.rows, std::ranges::count(text, '\n')) << text;
+    EXPECT_THAT(parsed.notes, ElementsAre()) << text;
+  }
+}
+
+TEST(Table, AsksAboutRowLabelsThatCouldBeData) {
+  const auto shuffled = "a b\n9 1.5 2.5\n4 3.5 4.5\n"sv;
+  expect_error(shuffled, "--header if the first column holds row labels");
+  expect_error("a,1\nb,2,3\nc,4,5\n", "line 1 has 2 fields, but the rows below have 3");
+  expect_values(shuffled, 2, {1.5, 2.5, 3.5, 4.5}, {.header = true});
+  expect_values("a b\n1 5 2\n2 3 4\n", 1, {2, 4}, {.columns = "b"});
+  expect_values("\"x\"\n\"1\" 2.5\n\"2\" 7\n", 1, {2.5, 7});
+}
+
+TEST(Table, AsksAboutPointsThatMixWithWholeNumbersAsThousandsDo) {
+  const auto text = "a\tb\n1.234\t980\n2.500\t1.100\n750\t12.300\n"sv;
+  expect_error(text, "could mark decimals or thousands");
+  expect_values(text, 2, {1234, 980, 2500, 1100, 750, 12300}, {.decimal = ','});
+  expect_values("a\tb\n1.234\t980\n2.500\t7\n", 2, {1.234, 980, 2.5, 7});
+}
+
+TEST(Table, TakesAnEmptyRowOfOneColumnAsAMissingValue) {
+  for (const auto text : {"x\n1\n\n5\n8\n\n"sv, "x\n1\n\"\"\n5\n8\n"sv}) {
+    expect_error(text, "line 3, column 1 (x): the value is missing");
+    const auto parsed = parse(text, {.drop_missing = true});
+    EXPECT_THAT(all_of(parsed.values), ElementsAre(1, 5, 8));
+    EXPECT_EQ(parsed.dropped_rows, 1);
+    EXPECT_EQ(parsed.row_kinds.rows(), 4);
+  }
+  const std::string rows = repeated("5\n", 300'000);
+  expect_error(rows + "\n5\n", "line 300001, column 1");
+  EXPECT_EQ(parse(rows + repeated("\n", 600'000)).row_kinds.rows(), 300'000);
+}
+
+TEST(Table, PointsOutOddRows) {
+  EXPECT_THAT(parse("x,y\n1,2\n,\n,\n3,4\n,\n").notes,
+              ElementsAre("line 3 and 1 more: skipped a row of empty cells"));
+  EXPECT_THAT(parse("n,a\nfoo,1\n\",3\n\",5\nbar,7\n").notes,
+              testing::Contains(HasSubstr("line 3: a field in quotes runs over several lines")));
+  EXPECT_THAT(parse("n,a\nfoo,1\nSubtotal,1\nbar,7\n").notes,
+              testing::Contains(HasSubstr("line 3: a row is labelled as a total")));
 }
 
 TEST(Table, PointsOutNumbersThatAreNotMeasurements) {
