@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <utility>
@@ -22,11 +23,24 @@ constexpr std::string_view unnamed = "column ";
 /// Spreadsheets take what follows this as text, where they would see a formula, number or date.
 constexpr char text_mark = '\'';
 
+/// Such as "TRUE", "Jan 5" or "SEPT2", which start with a letter and still do not stay text.
+bool is_date_or_truth(std::string_view text) {
+  if (table::spells(text, "true") || table::spells(text, "false")) return true;
+  const std::string_view word = text.substr(0, text.find_first_of("0123456789 -/.,"));
+  if (word.size() < 3 || text.find_first_of("0123456789") == text.npos) return false;
+  constexpr std::array<std::string_view, 12> months{
+      "january", "february", "march",     "april",   "may",      "june",
+      "july",    "august",   "september", "october", "november", "december"};
+  return std::ranges::any_of(months, [&](std::string_view month) {
+    return table::spells(word, month.substr(0, word.size()));
+  });
+}
+
 std::string heading(const table::Column& column, std::optional<double> scale) {
   std::string text =
       column.name.empty() ? fmt::format("{}{}", unnamed, column.index + 1) : column.name;
   const auto first = static_cast<unsigned char>(text[0]);
-  if ((first < 0x80 && std::isalpha(first) == 0) || !table::is_word(text))
+  if ((first < 0x80 && std::isalpha(first) == 0) || !table::is_word(text) || is_date_or_truth(text))
     text.insert(0, 1, text_mark);
   if (scale) text += fmt::format("{}{}]", scale_start, *scale);
   // A spreadsheet may split at any of these, and would then miss the mark.

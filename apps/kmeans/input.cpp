@@ -49,6 +49,24 @@ std::pair<std::int64_t, std::int64_t> place_among(oa::Communicator& ranks, std::
 
 }  // namespace
 
+void check_same_on_all(oa::Communicator& ranks, std::int64_t rows,
+                       const std::function<std::vector<double>(std::int64_t)>& row) {
+  if (ranks.size() == 1) return;
+  constexpr std::int64_t steps = 8;
+  std::string bytes;
+  for (std::int64_t step = 0; step <= steps; ++step) {
+    bytes += fmt::format("{};", fmt::join(row((rows - 1) * step / steps), ","));
+  }
+  const auto hash = static_cast<std::int64_t>(std::hash<std::string>()(bytes));
+  const std::vector<std::int64_t> all = ranks.allgather(std::vector{rows, hash});
+  for (std::size_t at = 2; at < all.size(); at += 2) {
+    if (all[at] == all[0] && all[at + 1] == all[1]) continue;
+    throw table::Error(fmt::format(
+        "ranks 0 and {} see different files, of {} and {} rows: give every rank the same copy",
+        at / 2, all[0], all[at]));
+  }
+}
+
 Input::Input(const Arguments& arguments, const table::Options& reading, bool wide,
              oa::Communicator& ranks, Terminal& terminal)
     : ranks_(ranks), holder_(holder_for(arguments, ranks.device())) {
@@ -82,6 +100,12 @@ void Input::read_text(table::Source& source, table::Options reading, Terminal& t
     if (std::cmp_less_equal(table.values.size(), small_table)) table.values.widen();
     rounded_ = !table.values.is_wide();
   }
+  check_same_on_all(ranks_, table.rows, [&](std::int64_t row) {
+    std::vector<double> values(table.columns.size());
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = table.values[row * values.size() + i];
+    return values;
+  });
   if (ranks_.size() > 1) keep_share(table);
   adopt(std::move(table));
 }
@@ -112,6 +136,8 @@ void Input::read_npy(table::Source& source, const Arguments& arguments, table::O
     throw table::Error("it is a .npy file, so leave out the options that describe text");
   }
   const NpyFile npy(source, arguments.file, holder_);
+  check_same_on_all(ranks_, npy.rows(),
+                    [&](std::int64_t row) { return npy.load(row, row + 1).to_vector<double>(); });
   const oa::Slice share = ranks_.share(npy.rows());
   bool as_stored = !reading.columns && !reading.weights && !reading.drop_missing &&
                    reading.precision == Precision::least;
@@ -130,9 +156,10 @@ void Input::read_npy(table::Source& source, const Arguments& arguments, table::O
     const bool narrow =
         reading.precision == Precision::least
             ? oa::result_type(npy.dtype(), oa::float32) == oa::float32
-            : npy.dtype() == oa::float32 && arguments.clustering.dtype != oa::float64;
+            : arguments.clustering.dtype == oa::float32 && npy.dtype() == oa::float32;
     reading.precision = narrow ? Precision::float32 : Precision::float64;
     adopt(npy.read(*share.start, *share.stop, reading));
+    outline_.long_integers = npy.dtype() == oa::int64 || npy.dtype() == oa::uint64;
   }
   if (npy.shape().size() > 2) {
     outline_.notes.push_back(fmt::format("read the array of shape ({}) as rows of {} columns",
@@ -176,10 +203,14 @@ void Input::read_weights(table::Source& source, const std::string& file) {
   if (source.starts_with(npy_magic)) {
     const NpyFile npy(source, file, holder_);
     check_shape(npy.rows(), npy.columns().size());
+    check_same_on_all(ranks_, total,
+                      [&](std::int64_t row) { return npy.load(row, row + 1).to_vector<double>(); });
     given = npy.read(start, start + count, {}).values;
   } else {
-    const table::Table text = table::read(source, {.skip_last = 0});
+    const table::Table text = table::read(source, {.skip_last = 0, .rows_are_known = true});
     check_shape(text.rows, text.columns.size());
+    check_same_on_all(ranks_, total,
+                      [&](std::int64_t row) { return std::vector{text.values[row]}; });
     given = part_of(text.values, start, start + count);
   }
   const auto kept = std::make_shared<table::Numbers>();

@@ -23,9 +23,14 @@ auto read_file(const std::string& file, const Read& read) {
   }
 }
 
+/// Throws if the ranks' copies of a file differ in their number of rows, or in a few rows from all
+/// over it. A rank reads only its share of a .npy file, so they cannot compare all.
+void check_same_on_all(oa::Communicator& ranks, std::int64_t rows,
+                       const std::function<std::vector<double>(std::int64_t)>& row);
+
 class Input {
  public:
-  /// `wide` asks for float64 unless the file holds float32. All ranks call this.
+  /// `wide` asks for float64, in which `rescale` keeps points apart. All ranks call this.
   Input(const Arguments& arguments, const table::Options& reading, bool wide,
         oa::Communicator& ranks, Terminal& terminal);
 

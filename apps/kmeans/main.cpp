@@ -7,12 +7,16 @@
 namespace kmeans {
 namespace {
 
-std::optional<Centres> read_given_centres(const Arguments& arguments, oa::Device device,
+std::optional<Centres> read_given_centres(const Arguments& arguments, oa::Communicator& ranks,
                                           Terminal& terminal) {
   const auto& file = arguments.predict_file ? arguments.predict_file : arguments.init_file;
   if (!file) return std::nullopt;
   Centres centres =
-      read_centres(*file, arguments.reading, oa::cluster::holder_for(device), terminal);
+      read_centres(*file, arguments.reading, oa::cluster::holder_for(ranks.device()), terminal);
+  check_same_on_all(ranks, centres.count(), [&](std::int64_t row) {
+    const auto start = centres.values.begin() + row * static_cast<std::int64_t>(centres.width);
+    return std::vector(start, start + static_cast<std::int64_t>(centres.width));
+  });
   if (arguments.k && *arguments.k != centres.count()) {
     throw std::runtime_error(
         fmt::format("-k is {}, but {} holds {} centres", *arguments.k, *file, centres.count()));
@@ -28,7 +32,11 @@ void run(const Arguments& arguments, oa::Communicator& ranks, Terminal& terminal
   // What is bound to fail should not first cost the time that a large file takes to read.
   const oa::Device device = ranks.device();
   if (ranks.rank() == 0) check_outputs(arguments);
-  const std::optional<Centres> given = read_given_centres(arguments, device, terminal);
+  const std::optional<Centres> given = read_given_centres(arguments, ranks, terminal);
+
+  if (arguments.clustering.placement.memory_limit > 0 && device == oa::Device("serial")) {
+    terminal.say("--device-memory has no effect on serial, which works where the points are held");
+  }
 
   table::Options reading = arguments.reading;
   if (arguments.predict_file) reading.names = given->names;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 #include <omniarray/creation.hpp>
 #include <omniarray/elementwise.hpp>
@@ -66,6 +67,14 @@ bool float32_serves(double squared_centre, double squared_distance) {
   return squared_centre <= 0x1p16 * squared_distance;
 }
 
+/// The mean squared distance of a point from its centre.
+double spread_within(const KMeansResult& result, const Input& input, oa::Communicator& ranks) {
+  std::vector weight{input.weights() ? oa::sum(*input.weights()).item<double>()
+                                     : static_cast<double>(input.points().shape(0))};
+  ranks.allreduce(weight);
+  return result.inertia / weight[0];
+}
+
 bool float32_served(const KMeansResult& result, const Input& input, oa::Communicator& ranks) {
   if (result.centres.dtype() != oa::float32) return false;
   const auto rows = static_cast<double>(input.outline().rows);
@@ -74,10 +83,29 @@ bool float32_served(const KMeansResult& result, const Input& input, oa::Communic
   for (std::size_t i = 0; i < centres.size(); ++i) {
     squares += centres[i] * centres[i] * static_cast<double>(result.sizes[i / input.width()]);
   }
-  std::vector weight{input.weights() ? oa::sum(*input.weights()).item<double>()
-                                     : static_cast<double>(input.points().shape(0))};
-  ranks.allreduce(weight);
-  return float32_serves(squares / rows, result.inertia / weight[0]);
+  return float32_serves(squares / rows, spread_within(result, input, ranks));
+}
+
+/// Throws if whole numbers lost digits that matter to clusters this narrow.
+void check_long_integers(const Outcome& outcome, const Input& input, oa::Communicator& ranks) {
+  const std::vector<double>& centres = outcome.centres.values;
+  const std::size_t width = input.width();
+  std::vector<double> blur(width);
+  for (std::size_t i = 0; i < centres.size(); ++i) {
+    const double rounding = std::abs(centres[i]) / table::exact_integers;
+    if (rounding < 1) continue;
+    const double scale = outcome.scaling.scale.empty() ? 1 : outcome.scaling.scale[i % width];
+    blur[i % width] +=
+        std::pow(rounding / scale, 2) * static_cast<double>(outcome.result.sizes[i / width]);
+  }
+  const auto most = std::ranges::max_element(blur);
+  const auto rows = static_cast<double>(input.outline().rows);
+  if (*most / rows <= 1e-6 * spread_within(outcome.result, input, ranks)) return;
+  throw table::Error(fmt::format(
+      "column {} has whole numbers past 2^53, and float64 cannot hold them far enough apart for "
+      "these clusters: subtract its least value, leave it out with --columns, or give --dtype "
+      "float64 to have them rounded",
+      input.outline().columns[most - blur.begin()].label()));
 }
 
 KMeansResult predict(const Input& input, const KMeansOptions& options) {
@@ -158,6 +186,7 @@ Outcome cluster(const Arguments& arguments, Input& input, std::optional<Centres>
           : Centres{.width = input.outline().columns.size(),
                     .values = outcome.scaling.undone(outcome.result.centres.to_vector<double>()),
                     .scale = outcome.scaling.scale};
+  if (input.outline().long_integers && !options.dtype) check_long_integers(outcome, input, ranks);
   return outcome;
 }
 

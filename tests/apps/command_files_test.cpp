@@ -66,6 +66,9 @@ TEST_F(KMeansCommand, WritesHeadingsThatStayTextAndReadsThemBack) {
   expect_refusal(run("points.csv --predict centres.csv"),
                  HasSubstr("the centres have a column \"=1+1\""));
 
+  shell.write("dates.csv", "Jan 5,SEPT2,TRUE,mark2,May\n1,2,3,4,5\n");
+  EXPECT_EQ(run("dates.csv -k 1 --centres -").out, "'Jan 5,'SEPT2,'TRUE,mark2,May\n1,2,3,4,5\n");
+
   EXPECT_EQ(run("points.csv -k 1 --centres centres.npy").status, 0);
   EXPECT_EQ(load("centres.npy").shape(), (oa::Shape{1, 2}));
   EXPECT_THAT(load("centres.npy").to_vector<double>(), ElementsAre(4.5, 1));

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "kmeans_command.hpp"
 #include "support/backends.hpp"
 
@@ -101,6 +103,46 @@ TEST_F(KMeansCommand, IsRightWhereFloat32IsNot) {
   }
 }
 
+TEST_F(KMeansCommand, StandardizesWithoutMergingPoints) {
+  save<float>("apart.npy", {0, 0, 0.001F, 0.001F, 1e6, 1e6}, {6});
+  const json result = parse_output(run("apart.npy -k 3 --standardize --json"));
+  EXPECT_EQ(result["sizes"], (json{2, 2, 2}));
+}
+
+TEST_F(KMeansCommand, RefusesToRoundIntegersWhereThatMatters) {
+  constexpr std::int64_t now = 1'700'000'000'000'000'000;
+  for (const std::int64_t step : {1, 1'000'000'001}) {
+    const std::vector times{now, now + step, now + 100 * step, now + 101 * step};
+    save("times.npy", times, {4});
+    shell.write("times.csv", fmt::format("{}\n", fmt::join(times, "\n")));
+    for (const std::string file : {"times.npy", "times.csv"}) {
+      if (step > 1) {
+        EXPECT_NEAR(inertia(file + " -k 2"), 1e18, 1e12);
+        continue;
+      }
+      for (const char* how : {" -k 2", " -k 2 --standardize"}) {
+        expect_refusal(run(file + how),
+                       AllOf(HasSubstr("float64 cannot hold"), HasSubstr("least value")));
+      }
+    }
+  }
+  shell.write("close.csv", fmt::format("{}\n{}\n", now, now + 1));
+  EXPECT_EQ(inertia("close.csv -k 1 --dtype float64"), 0);
+}
+
+TEST_F(KMeansCommand, IsNotStoppedEarlyByAFarPoint) {
+  // From these centres, the border between two halves of a line takes several moves to settle.
+  std::vector<double> values(1'100'000);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<double>(i % 1000);
+  values.back() = 1e9;
+  save("far.npy", values, {std::ssize(values)});
+  shell.write("start.csv", "1\n2\n1e9\n");
+  const json result = parse_output(run("far.npy --init start.csv --json"));
+  EXPECT_NEAR(result["centres"][0][0].get<double>(), 249.5, 5);
+  EXPECT_NEAR(result["centres"][1][0].get<double>(), 749.5, 5);
+  EXPECT_EQ(result["converged"], true);
+}
+
 TEST_F(KMeansCommand, GivesTheSameResultOnAnyNumberOfRanks) {
   if (shell.run("command -v mpirun").status != 0 ||
       shell.run(fmt::format("ls $(dirname {})/../lib/libomniarray_mpi.so", program("oa-kmeans")))
@@ -130,6 +172,14 @@ TEST_F(KMeansCommand, GivesTheSameResultOnAnyNumberOfRanks) {
   expect_refusal(run("many.npy -k 5", launch),
                  "oa-kmeans: many.npy: row 8, column 1: the value is missing (NaN): give "
                  "--drop-missing to skip such rows\n");
+  save<double>("one.npy", {1, 2, 3}, {3});
+  save<double>("longer.npy", {1, 2, 3, 4}, {4});
+  save<double>("stale.npy", {1, 2, 4}, {3});
+  for (const char* other : {"longer.npy", "stale.npy"}) {
+    expect_refusal(
+        run(fmt::format("one.npy -k 2 : -n 1 {} {} -k 2", program("oa-kmeans"), other), launch),
+        HasSubstr("ranks 0 and 3 see different files"));
+  }
 }
 
 TEST_F(KMeansCommand, StreamsWhatIsOverTheDevicesLimit) {
