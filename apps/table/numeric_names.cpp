@@ -82,7 +82,7 @@ struct Contrast {
     const bool is_whole = !has_fraction(first) && 2 * fractions > values.size();
     if (is_whole) ++whole;
     if (is_whole || gap > (high - low) / 4) ++odd;
-    if (gap > 2 * (high - low) && values.size() >= enough_rows) ++far;
+    if (high > low && gap > 2 * (high - low) && values.size() >= enough_rows) ++far;
   }
 
   std::size_t whole = 0;  ///< it has no fraction, and most of them do

@@ -215,7 +215,7 @@ TEST(Table, AsksAboutAFirstRowOfNumbersThatIsUnlikeTheRest) {
   expect_error("0\n99.5\n101.25\n100.5\n", "give --header or --no-header");
   expect_error("0,1\n15,200\n25,300\n72,100\n", "give --header or --no-header");
   expect_error("name;400,5;401;401,5\na;0,1;0,2;0,4\nb;0,2;0,3;0,5\nc;0,3;0,1;0,2\n", "--header");
-  for (const auto text : {"0\n-0.5\n1.25\n0.5\n"sv, "0,1\n3,0\n0,4\n2,2\n"sv}) {
+  for (const auto text : {"0\n-0.5\n1.25\n0.5\n"sv, "0\n1\n1\n1\n"sv, "0,1\n3,0\n0,4\n2,2\n"sv}) {
     EXPECT_THAT(parse(text).notes, ElementsAre(HasSubstr("read line 1 as data: give --header")));
   }
   for (const auto text : {"0\n1\n2\n3\n4\n5\n"sv, "0,0\n5.5,7.5\n5.6,7.1\n5.2,7.7\n"sv,
