@@ -18,6 +18,12 @@ def after(_: None, result: Any) -> Any:
     return result
 
 
+def fill_uniform(xp: Any, a: Any) -> Any:
+    if xp.__name__ == "cupy":  # with a float32 `out`, its values are not uniform
+        return write(a.own, ..., a.generator.random(a.n, a.dtype))
+    return a.generator.random(dtype=a.dtype, out=a.own)
+
+
 def write(target: Any, index: Any, values: Any) -> Any:
     target[index] = values
     return target
@@ -161,7 +167,7 @@ STRUCTURE: dict[str, Call] = {
     "uniform": lambda xp, a: a.generator.random(a.n, a.dtype),
     "normal": lambda xp, a: a.generator.standard_normal(a.n, a.dtype),
     "integers": lambda xp, a: a.generator.integers(-5, 1000, a.n, a.dtype),
-    "fill_uniform": lambda xp, a: a.generator.random(dtype=a.dtype, out=a.own),
+    "fill_uniform": fill_uniform,
     "fill_normal": lambda xp, a: a.generator.standard_normal(dtype=a.dtype, out=a.own),
     "fill_integers": lambda xp, a: a.generator.integers(-5, 1000, a.n, a.dtype),
     "dtype": lambda xp, a: a.x.dtype.itemsize,
