@@ -13,14 +13,14 @@ namespace gpu = sdk::gpu;
 class Function final : public gpu::Function {
  public:
   Function(const Properties& device, Queue& queue, const gpu::Source& source)
-      : executable_(device, queue,
-                    {.name = source.name,
-                     .text = std::string(embedded::dialect_cl) + source.text,
-                     .options = fmt::format(
-                         "-DOA_HAS_F64={:d} -DOA_HAS_FMA={:d} -DOA_TAKES_HOST_MEMORY={:d}",
-                         device.has_float64, (device.float32 & CL_FP_FMA) != 0,
-                         device.hardware.is_cpu),
-                     .entry = gpu::entry_point}),
+      : executable_(
+            device, queue,
+            {.name = source.name,
+             .text = std::string(embedded::dialect_cl) + source.text,
+             .options = fmt::format(
+                 "-DOA_HAS_F64={:d} -DOA_HAS_FMA={:d} -DOA_TAKES_HOST_MEMORY={:d}",
+                 device.has_float64, (device.float32 & CL_FP_FMA) != 0, device.hardware.is_cpu),
+             .entry = gpu::entry_point}),
         group_size_(source.group_size) {}
 
   void enqueue(const gpu::Dispatch& dispatch) override {

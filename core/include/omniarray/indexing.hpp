@@ -1,6 +1,6 @@
-// Gathers, scatters and keyed sums. Indices are integers from -n to n-1. Any other is an IndexError, thrown
-// when the result, or something computed from it, is read or waited for. An array into which such a
-// result is written keeps the error until the whole of it is assigned.
+// Gathers, scatters and keyed sums. Indices are integers from -n to n-1. Any other is an
+// IndexError, thrown when the result, or something computed from it, is read or waited for. An
+// array into which such a result is written keeps the error until the whole of it is assigned.
 #pragma once
 
 #include <omniarray/array.hpp>

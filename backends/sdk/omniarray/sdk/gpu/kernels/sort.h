@@ -2,7 +2,8 @@
  *
  * The first step sorts tiles in local memory: several short rows each, or a piece of a long one.
  * Every later pass doubles the length of the sorted runs, in two steps. One finds how many of the
- * elements before each tile of the result come from the left run, and the other merges the tiles. */
+ * elements before each tile of the result come from the left run, and the other merges the tiles.
+ */
 /* clang-format off */
 #define OA_SORT_TILES 0
 #define OA_FIND_CUTS 1
