@@ -67,7 +67,7 @@ TEST_F(InstalledSdk, BuildsTheExampleWhichPassesTheKitAndRunsPrograms) {
       output_of({prefix / "bin/oa-conformance", "--backend", "sidecar", "--quick"}, settings);
   EXPECT_TRUE(mentions(kit, {"OK ] Optional.GridKernels/sidecar", "OK ] Optional.PatternKernels",
                              "\nsidecar: ", " passed, 0 failed, ",
-                             "  lacks matmul: 1 skipped\n  lacks native: 1 skipped\n"
+                             "  lacks matmul: 1 skipped\n  lacks native: 1 skipped\n",
                              "  lacks sort: 1 skipped\n  lacks wrapping: 1 skipped\n"}));
 
   // It fails unless its kernels agree with a plain loop.

@@ -142,7 +142,7 @@ std::string real_word(T value, const char* whole_ending = ".0") {
 template <class T>
 std::string complex_word(std::complex<T> value) {
   const abi::DefaultFloatMode mode;
-  const std::string im = real_word(value.imag(), "") + 'j';
+  std::string im = real_word(value.imag(), "") + 'j';
   if (value.real() == 0 && !std::signbit(value.real())) return im;
   return '(' + real_word(value.real(), "") + with_sign(im) + ')';
 }

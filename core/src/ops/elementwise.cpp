@@ -137,7 +137,6 @@ Array pow(const Operand& a, const Operand& b) {
   if (is_complex(dtype)) return apply(__func__, OA_OP_POW, dtype, {a, b});
   if (is_floating(dtype)) {
     if (is_plain && dtype == a.array()->dtype()) {
-      constexpr double infinity = std::numeric_limits<double>::infinity();
       const Array& x = *a.array();
       if (to_double(b.scalar()) == 2) return square(x);
       // Unlike a root, a power is never -0, and that of -inf is inf.
