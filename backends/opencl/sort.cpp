@@ -22,6 +22,7 @@ auto mapped(const Queue& queue, oa_buffer* buffer, cl_map_flags access, std::uin
 
 void Sorter::sort(const oa_sort_job& job) {
   if (has_groups_) return kernels_.sort(job);
+  const std::scoped_lock lock(mapping_);
   const auto source = mapped(queue_, job.source, CL_MAP_READ, abi::source_bytes(job));
   const auto target =
       mapped(queue_, job.target, CL_MAP_WRITE_INVALIDATE_REGION, abi::target_bytes(job));

@@ -1,6 +1,7 @@
 // The sort extension: the shared kernels on a GPU, and the host's sort on a CPU.
 #pragma once
 
+#include <mutex>
 #include <omniarray/sdk/gpu/sort.hpp>
 #include <omniarray/sdk/host/sort.hpp>
 
@@ -26,6 +27,8 @@ class Sorter final : public sdk::Sorter {
   sdk::gpu::MergeSorter kernels_;
   sdk::host::Workers caller_{nullptr};
   sdk::host::Sorter host_{caller_};
+  /// PoCL finds a mapping by its address, so one thread's unmap could free another's.
+  std::mutex mapping_;
 };
 
 }  // namespace omniarray::opencl

@@ -174,8 +174,11 @@ TEST_P(Sorting, ThreadsSortAtOnce) {
   std::vector<std::jthread> threads;
   threads.reserve(4);
   for (int n = 0; n < 4; ++n) {
-    threads.emplace_back(
-        [&, n] { EXPECT_TRUE(same_bits(n % 2 == 0 ? sort(x) : argsort(x), expected[n % 2])); });
+    threads.emplace_back([&, n] {
+      const auto again = [&] { return n % 2 == 0 ? sort(x) : argsort(x); };
+      for (int round = 0; round < 200; ++round) again().wait();
+      EXPECT_TRUE(same_bits(again(), expected[n % 2]));
+    });
   }
 }
 
